@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(whatsit VERSION 0.1.0 DESCRIPTION "A shared object memory for robots" LANGUAGES C CXX)
+
+option(WHATSIT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WHATSIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)
+add_subdirectory(proto)
+add_subdirectory(server)
+add_subdirectory(client/cpp)
+add_subdirectory(client/cli)
+
+if(WHATSIT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

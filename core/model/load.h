@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "core/model/model.h"
+
+namespace whatsit {
+
+// The model whose ToChunks gave these chunks, in this order; it gives exactly the same answers.
+// DataLoss if one is damaged or missing; FailedPrecondition if the format is newer than this
+// library.
+absl::StatusOr<std::shared_ptr<const Model>> LoadModel(std::span<const Chunk> chunks);
+
+}  // namespace whatsit
