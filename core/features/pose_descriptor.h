@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/image/crop.h"
+#include "core/math/matrix.h"
+
+namespace whatsit {
+
+inline constexpr int kPoseCropSide = 64;
+
+// Where the edges and colours of a crop of kPoseCropSide pixels lie, as a unit vector that changes
+// smoothly and steadily as the object turns. Nothing in it is learned. Stored models hold these
+// vectors, so a change to them needs a new model format.
+Vector PoseDescriptor(const Crop& crop);
+
+}  // namespace whatsit
