@@ -1,0 +1,89 @@
+#include "core/math/decompositions.h"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <vector>
+
+#include "core/math/products.h"
+
+namespace whatsit {
+namespace {
+
+// Below this share of the largest, an eigenvalue of a product of floats is rounding error.
+constexpr float kNegligible = 1e-6F;
+
+Eigenpairs Leading(const Eigenpairs& pairs, int count) {
+  if (pairs.values.size() == 0) return pairs;
+  const int rank = (pairs.values.array() > kNegligible * std::max(pairs.values[0], 0.F)).count();
+  count = std::min(count, rank);
+  return {pairs.values.head(count), pairs.vectors.topRows(count)};
+}
+
+// The eigenpairs of rows^T rows, from the smaller matrix rows rows^T.
+Eigenpairs AxesOfFewRows(const MatrixView& rows, int count) {
+  Eigenpairs pairs = Leading(SymmetricEigenpairs(MultiplyTransposed(rows, rows)), count);
+  pairs.vectors =
+      Multiply(pairs.values.cwiseSqrt().cwiseInverse().asDiagonal() * pairs.vectors, rows);
+  return pairs;
+}
+
+Matrix Orthonormalise(const MatrixView& rows) { return AxesOfFewRows(rows, rows.rows()).vectors; }
+
+// U^-1, for the Cholesky factor of a = U^T U.
+Matrix InverseFactor(const MatrixView& a) {
+  const Eigen::LLT<Eigen::MatrixXd, Eigen::Upper> cholesky(a.cast<double>());
+  return cholesky.matrixU().solve(Eigen::MatrixXd::Identity(a.rows(), a.rows())).cast<float>();
+}
+
+}  // namespace
+
+Eigenpairs SymmetricEigenpairs(const MatrixView& symmetric) {
+  if (symmetric.size() == 0) return {};
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(symmetric.cast<double>().eval());
+  return {solver.eigenvalues().reverse().transpose().cast<float>(),
+          solver.eigenvectors().rowwise().reverse().transpose().cast<float>()};
+}
+
+Eigenpairs PrincipalAxes(const MatrixView& samples, int count, Random random) {
+  constexpr int kRounds = 2;
+  const int width = count + 16 + count / 8;
+  if (samples.cols() <= 2 * width) return Leading(SymmetricEigenpairs(Scatter(samples)), count);
+  if (samples.rows() <= 2 * width) return AxesOfFewRows(samples, count);
+
+  // Each row of `mixes` combines the samples; the rounds turn them towards the leading axes.
+  Matrix mixes(width, samples.rows());
+  for (float& weight : mixes.reshaped<Eigen::RowMajor>()) weight = random.Uniform(-1, 1);
+  for (int round = 0; round < kRounds; ++round) {
+    mixes = Orthonormalise(MultiplyTransposed(Orthonormalise(Multiply(mixes, samples)), samples));
+  }
+  return AxesOfFewRows(Multiply(mixes, samples), count);
+}
+
+// Cholesky by blocks, so that nearly all of the arithmetic is in large products.
+Matrix SolvePositiveDefinite(Matrix a, Matrix b) {
+  constexpr int kBlock = 256;
+  const int size = a.rows();
+  std::vector<Matrix> inverses;
+  for (int at = 0; at < size; at += kBlock) {
+    const int width = std::min(kBlock, size - at);
+    const int rest = size - at - width;
+    const Matrix& inverse = inverses.emplace_back(InverseFactor(a.block(at, at, width, width)));
+    auto panel = a.block(at, at + width, width, rest);
+    panel = TransposedMultiply(inverse, panel);
+    a.bottomRightCorner(rest, rest) -= Scatter(panel);
+    b.middleRows(at, width) = TransposedMultiply(inverse, b.middleRows(at, width));
+    b.bottomRows(rest) -= TransposedMultiply(panel, b.middleRows(at, width));
+  }
+  for (; !inverses.empty(); inverses.pop_back()) {
+    const int at = static_cast<int>(inverses.size() - 1) * kBlock;
+    const int width = inverses.back().rows();
+    const int rest = size - at - width;
+    auto solved = b.middleRows(at, width);
+    solved -= Multiply(a.block(at, at + width, width, rest), b.bottomRows(rest));
+    solved = Multiply(inverses.back(), solved);
+  }
+  return b;
+}
+
+}  // namespace whatsit
