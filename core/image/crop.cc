@@ -17,7 +17,15 @@ cv::Mat Resize(const cv::Mat& picture, cv::Size size) {
   return resized;
 }
 
-Crop NormaliseScale(const cv::Mat3b& rgb, const cv::Mat1b& mask, const cv::Rect& box, int side) {
+cv::Mat Reduce(const cv::Mat& picture, int max_side) {
+  const double scale = static_cast<double>(max_side) / std::max(picture.cols, picture.rows);
+  if (scale >= 1) return picture;
+  return Resize(picture, {std::max(1, cvRound(picture.cols * scale)),
+                          std::max(1, cvRound(picture.rows * scale))});
+}
+
+Crop NormaliseScale(const Cutout& cutout, int side) {
+  const auto& [rgb, mask, box] = cutout;
   // Even sizes keep the box exactly centred.
   const double scale = static_cast<double>(side) / std::max(box.width, box.height);
   const auto scaled = [&](int length) { return std::max(2, 2 * cvRound(length * scale / 2)); };
@@ -26,7 +34,8 @@ Crop NormaliseScale(const cv::Mat3b& rgb, const cv::Mat1b& mask, const cv::Rect&
   const int top = (side - size.height) / 2;
 
   Crop crop{.coverage = cv::Mat1b::zeros(side, side)};
-  cv::copyMakeBorder(Resize(rgb(box), size), crop.rgb, top, top, left, left, cv::BORDER_REPLICATE);
+  cv::copyMakeBorder(Resize(rgb(box), size), crop.rgb, top, top, left, left,
+                     cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
   cv::Mat1b inside = crop.coverage(cv::Rect({left, top}, size));
   if (mask.empty()) {
     inside = 255;

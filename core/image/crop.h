@@ -4,6 +4,15 @@
 
 namespace whatsit {
 
+// An object that has been located in a picture, or in a reduced part of one.
+struct Cutout {
+  cv::Mat3b rgb;
+  // Empty if the outline is not known. Otherwise of the size of `rgb`, and non-zero on the object.
+  cv::Mat1b mask;
+  // Inside `rgb`.
+  cv::Rect box;
+};
+
 // An object at a fixed size: its box fills the longer side and keeps its aspect ratio.
 struct Crop {
   // Square. Beyond the box, the nearest pixel of the box is repeated.
@@ -12,10 +21,12 @@ struct Crop {
   cv::Mat1b coverage;
 };
 
-// `box` must lie inside `rgb`; `mask` is empty or of the size of `rgb`, and non-zero on the object.
-Crop NormaliseScale(const cv::Mat3b& rgb, const cv::Mat1b& mask, const cv::Rect& box, int side);
+Crop NormaliseScale(const Cutout& cutout, int side);
 
 // Resizes without aliasing.
 cv::Mat Resize(const cv::Mat& picture, cv::Size size);
+
+// The picture itself, or a smaller copy whose longer side has `max_side` pixels.
+cv::Mat Reduce(const cv::Mat& picture, int max_side);
 
 }  // namespace whatsit

@@ -1,0 +1,76 @@
+#include "core/scene/locate.h"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+#include <optional>
+#include <vector>
+
+#include "core/image/region.h"
+#include "core/scene/backdrop.h"
+
+namespace whatsit {
+namespace {
+
+// Outlines are found at this size: twice that of the crop that is made from them.
+constexpr int kWorkingSide = 128;
+// A smaller piece than this share of the largest is a speck, not a part of the object.
+constexpr double kMinPartShare = 0.03;
+
+bool TouchesEdge(const cv::Rect& box, const cv::Size& size) {
+  return box.x == 0 || box.y == 0 || box.br().x == size.width || box.br().y == size.height;
+}
+
+// The largest piece of the foreground and its loose parts, with their holes filled.
+std::optional<Cutout> Separate(const cv::Mat3b& rgb, const Backdrop& backdrop) {
+  std::vector<std::vector<cv::Point>> outlines;
+  cv::findContours(backdrop.Foreground(rgb), outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
+  if (outlines.empty()) return std::nullopt;
+  const auto area = [](const auto& outline) { return cv::contourArea(outline); };
+  const auto& largest = *std::ranges::max_element(outlines, {}, area);
+  const double least_area = kMinPartShare * area(largest);
+  // Beside an object that stands free, what reaches in from the edge is something else.
+  const bool stands_free = !TouchesEdge(cv::boundingRect(largest), rgb.size());
+  std::erase_if(outlines, [&](const auto& outline) {
+    return area(outline) < least_area ||
+           (stands_free && TouchesEdge(cv::boundingRect(outline), rgb.size()));
+  });
+
+  Cutout cutout{.rgb = rgb, .mask = cv::Mat1b::zeros(rgb.size())};
+  cv::fillPoly(cutout.mask, outlines, 255);
+  cutout.box = cv::boundingRect(cutout.mask);
+  if (std::max(cutout.box.width, cutout.box.height) < kMinRegionSide) return std::nullopt;
+  return cutout;
+}
+
+// The part of `whole` that a box in its reduced copy stands for, with a margin.
+cv::Rect Enlarge(const cv::Rect& box, const cv::Size& reduced, const cv::Size& whole) {
+  const double scale = static_cast<double>(std::max(whole.width, whole.height)) /
+                       std::max(reduced.width, reduced.height);
+  const int margin = 2 + std::max(box.width, box.height) / 8;
+  const cv::Point pad(margin, margin);
+  return cv::Rect((box.tl() - pad) * scale, (box.br() + pad) * scale) & cv::Rect({0, 0}, whole);
+}
+
+std::optional<Cutout> TrimBackdrop(const cv::Mat3b& rgb) {
+  const cv::Mat3b reduced = Reduce(rgb, kWorkingSide);
+  const std::optional<Backdrop> backdrop = Backdrop::Find(reduced);
+  if (!backdrop) return std::nullopt;
+  std::optional<Cutout> cutout = Separate(reduced, *backdrop);
+  // A small object in a large picture gets a closer look.
+  if (cutout && reduced.size() != rgb.size() &&
+      3 * std::max(cutout->box.width, cutout->box.height) < 2 * kWorkingSide) {
+    const cv::Rect closer = Enlarge(cutout->box, reduced.size(), rgb.size());
+    return Separate(Reduce(rgb(closer), kWorkingSide), *backdrop);
+  }
+  return cutout;
+}
+
+}  // namespace
+
+Cutout LocateObject(const Sighting& sighting, const cv::Rect& bounds) {
+  const Cutout as_given{.rgb = sighting.frame.rgb, .mask = sighting.region.mask, .box = bounds};
+  if (!as_given.mask.empty()) return as_given;
+  return TrimBackdrop(as_given.rgb(bounds)).value_or(as_given);
+}
+
+}  // namespace whatsit
