@@ -1,0 +1,136 @@
+#include <png.h>
+
+#include <bit>
+#include <csetjmp>
+#include <cstring>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
+#include "core/base/status.h"
+#include "core/codec/encode.h"
+#include "core/codec/formats.h"
+#include "core/codec/orientation.h"
+#include "core/image/samples.h"
+
+namespace whatsit {
+namespace {
+
+// libpng's simplified reader would apply gamma to 16-bit samples, which may be depth.
+class PngReader {
+ public:
+  explicit PngReader(std::string_view bytes)
+      : unread_(bytes),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, Fail, IgnoreWarning)),
+        info_(png_create_info_struct(png_)) {}
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  absl::StatusOr<codec::StoredImage> Read() {
+    if (info_ == nullptr) return absl::ResourceExhaustedError("no memory to decode a PNG");
+    RETURN_IF_ERROR(Try([this] { ReadHeader(); }));
+    const int64_t width = png_get_image_width(png_, info_);
+    const int64_t height = png_get_image_height(png_, info_);
+    RETURN_IF_ERROR(CheckImageSize(width, height));
+    const int depth = png_get_bit_depth(png_, info_) == 16 ? CV_16U : CV_8U;
+    cv::Mat samples(static_cast<int>(height), static_cast<int>(width),
+                    CV_MAKETYPE(depth, png_get_channels(png_, info_)));
+    RETURN_IF_ERROR(Try([&] { ReadRows(samples); }));
+    return codec::StoredImage{.samples = samples, .orientation = Orientation()};
+  }
+
+ private:
+  // libpng fails by a long jump, so `calls` must hold nothing that has a destructor.
+  absl::Status Try(absl::FunctionRef<void()> calls) {
+    if (setjmp(png_jmpbuf(png_)) != 0) return codec::Unreadable("PNG", reason_);
+    calls();
+    return absl::OkStatus();
+  }
+
+  void ReadHeader() {
+    png_set_read_fn(png_, this, Supply);
+    // Skips text and colour profiles, which may inflate to any size.
+    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT,
+                                reinterpret_cast<png_const_bytep>("eXIf"), 1);
+    png_read_info(png_, info_);
+    png_set_expand(png_);
+    if (std::endian::native == std::endian::little) png_set_swap(png_);
+    passes_ = png_set_interlace_handling(png_);
+    png_read_update_info(png_, info_);
+  }
+
+  void ReadRows(cv::Mat& samples) {
+    for (int pass = 0; pass < passes_; ++pass) {
+      for (int y = 0; y < samples.rows; ++y) png_read_row(png_, samples.ptr(y), nullptr);
+    }
+    png_read_end(png_, info_);
+  }
+
+  int Orientation() const {
+    png_uint_32 size = 0;
+    png_bytep exif = nullptr;
+    png_get_eXIf_1(png_, info_, &size, &exif);
+    return codec::ExifOrientation({reinterpret_cast<const char*>(exif), size});
+  }
+
+  static void Supply(png_structp png, png_bytep out, size_t size) {
+    std::string_view& unread = static_cast<PngReader*>(png_get_io_ptr(png))->unread_;
+    if (size > unread.size()) png_error(png, codec::kTruncated);
+    std::memcpy(out, unread.data(), size);
+    unread.remove_prefix(size);
+  }
+
+  static void Fail(png_structp png, png_const_charp reason) {
+    static_cast<PngReader*>(png_get_error_ptr(png))->reason_ = reason;
+    png_longjmp(png, 1);
+  }
+
+  static void IgnoreWarning(png_structp /*png*/, png_const_charp /*warning*/) {}
+
+  std::string_view unread_;
+  std::string reason_;
+  png_structp png_;
+  png_infop info_;
+  int passes_ = 1;
+};
+
+absl::StatusOr<png_uint_32> PngFormat(int type) {
+  switch (type) {
+    case CV_8UC1:
+      return PNG_FORMAT_GRAY;
+    case CV_8UC3:
+      return PNG_FORMAT_RGB;
+    case CV_8UC4:
+      return PNG_FORMAT_RGBA;
+    case CV_16UC1:
+      return PNG_FORMAT_LINEAR_Y;
+    default:
+      return absl::InvalidArgumentError("a PNG takes 8-bit grey, RGB or RGBA, or 16-bit grey");
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<codec::StoredImage> codec::ReadPng(std::string_view bytes) {
+  return PngReader(bytes).Read();
+}
+
+absl::StatusOr<std::string> EncodePng(const cv::Mat& samples) {
+  RETURN_IF_ERROR(CheckImageSize(samples.cols, samples.rows));
+  ASSIGN_OR_RETURN(const png_uint_32 format, PngFormat(samples.type()));
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(samples.cols),
+                  .height = static_cast<png_uint_32>(samples.rows),
+                  .format = format,
+                  .flags = PNG_IMAGE_FLAG_FAST};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&image, bytes.data(), &size, /*convert_to_8_bit=*/0, samples.data,
+                                static_cast<png_int_32>(samples.step1()), nullptr) == 0) {
+    return absl::InternalError(absl::StrCat("cannot encode a PNG: ", image.message));
+  }
+  return bytes.substr(0, size);
+}
+
+}  // namespace whatsit
