@@ -105,6 +105,16 @@ void AddScaled(const float* x, float scale, int count, float* y) {
   for (; i < count; ++i) y[i] += scale * x[i];
 }
 
+void LookUpRows(const float* table, const uint8_t* indices, const float* weights, int rows,
+                float* out) {
+  for (int r = 0; r < rows; ++r, out += kPadding) {
+    const float* row = table + indices[r] * kPadding;
+    const Vec weight = hn::Set(kD, weights[r]);
+    for (int i = 0; i < kPadding; i += kLanes)
+      hn::StoreU(hn::Mul(weight, LoadFloats(row + i)), kD, out + i);
+  }
+}
+
 // 2^x = 2^n 2^f: the whole part n goes into the exponent, and f in [-1/2, 1/2] into a polynomial.
 void Exp2(float* x, int count) {
   const Vec least = hn::Set(kD, -60);
@@ -139,6 +149,7 @@ HWY_EXPORT(MultiplySmall);
 HWY_EXPORT(FloatDots);
 HWY_EXPORT(ByteDots);
 HWY_EXPORT(AddScaled);
+HWY_EXPORT(LookUpRows);
 HWY_EXPORT(Exp2);
 HWY_EXPORT(SignedRoot);
 
@@ -156,6 +167,11 @@ void Dots(const int8_t* matrix, int rows, int cols, const float* vector, float* 
 
 void AddScaled(const float* x, float scale, int count, float* y) {
   HWY_DYNAMIC_DISPATCH(AddScaled)(x, scale, count, y);
+}
+
+void LookUpRows(const float* table, const uint8_t* indices, const float* weights, int rows,
+                float* out) {
+  HWY_DYNAMIC_DISPATCH(LookUpRows)(table, indices, weights, rows, out);
 }
 
 void Exp2(float* x, int count) { HWY_DYNAMIC_DISPATCH(Exp2)(x, count); }

@@ -26,6 +26,10 @@ void Dots(const int8_t* matrix, int rows, int cols, const float* vector, float* 
 // y += scale x.
 void AddScaled(const float* x, float scale, int count, float* y);
 
+// Row r of `out` = weights[r] times row indices[r] of `table`. Rows are kPadding floats long.
+void LookUpRows(const float* table, const uint8_t* indices, const float* weights, int rows,
+                float* out);
+
 // x = 2^x, to a relative error of 1e-5; 0 below -60, so that no later product is denormal. Padded.
 void Exp2(float* x, int count);
 

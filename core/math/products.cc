@@ -7,6 +7,7 @@
 #include <new>
 
 #include "core/base/parallel.h"
+#include "core/math/kernels.h"
 
 namespace whatsit {
 namespace {
@@ -76,5 +77,13 @@ Matrix TransposedMultiply(const MatrixView& a, const MatrixView& b) {
 }
 
 Matrix Scatter(const MatrixView& a) { return Product({a, true}, {a, false}, /*symmetric=*/true); }
+
+Matrix MultiplySmall(const MatrixView& a, const MatrixView& b) {
+  Matrix c(a.rows(), b.cols());
+  kernels::MultiplySmall({a.data(), static_cast<int>(a.outerStride())},
+                         {b.data(), static_cast<int>(b.outerStride())},
+                         {c.data(), static_cast<int>(c.cols())}, a.rows(), a.cols(), b.cols());
+  return c;
+}
 
 }  // namespace whatsit

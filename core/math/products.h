@@ -13,4 +13,8 @@ Matrix TransposedMultiply(const MatrixView& a, const MatrixView& b);  // a^T b
 // a^T a, in half the time.
 Matrix Scatter(const MatrixView& a);
 
+// a b on the calling thread, for factors that fit in cache. The width of `b` must be a multiple of
+// kernels::kPadding.
+Matrix MultiplySmall(const MatrixView& a, const MatrixView& b);
+
 }  // namespace whatsit
