@@ -1,3 +1,13 @@
 add_library(whatsit_test_support INTERFACE)
 add_library(whatsit::test_support ALIAS whatsit_test_support)
 target_link_libraries(whatsit_test_support INTERFACE whatsit::base GTest::gmock)
+
+# Whatever runs the programs must also depend on them: add_dependencies(<target> whatsit whatsit-server).
+whatsit_library(programs SOURCES programs.cc PUBLIC whatsit::sources)
+target_compile_definitions(whatsit_programs PRIVATE
+  WHATSIT_PROGRAM_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+whatsit_library(rendered_files
+  SOURCES rendered_files.cc
+  PUBLIC whatsit::base
+  PRIVATE whatsit::codec whatsit::render whatsit::sources)

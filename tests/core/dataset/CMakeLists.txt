@@ -1,0 +1,1 @@
+whatsit_test(dataset SOURCES dataset_test.cc PRIVATE whatsit::dataset)

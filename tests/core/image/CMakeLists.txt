@@ -1,0 +1,1 @@
+whatsit_test(raw_image SOURCES raw_image_test.cc PRIVATE whatsit::image)
