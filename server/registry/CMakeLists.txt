@@ -1,0 +1,3 @@
+whatsit_library(registry
+  SOURCES registry.cc
+  PUBLIC whatsit::store)

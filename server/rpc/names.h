@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace whatsit::server {
+
+// InvalidArgument unless `name`, which is UTF-8, is fit to be the name of an instance or a
+// category, as `kind` says. A name that passes is safe to show in a terminal or a message.
+absl::Status CheckName(const char* kind, std::string_view name);
+
+}  // namespace whatsit::server

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "server/registry/registry.h"
+#include "whatsit/v1/recognition.pb.h"
+
+namespace whatsit::server {
+
+// The model that a request asks for.
+absl::StatusOr<Snapshot> ChooseModel(const v1::RecognizeRequest& request, Registry& registry);
+
+// Checks, decodes and answers a request, on the calling thread.
+absl::Status Recognize(const v1::RecognizeRequest& request, const Snapshot& snapshot,
+                       v1::RecognizeResponse& response);
+
+}  // namespace whatsit::server

@@ -1,0 +1,4 @@
+whatsit_library(training
+  SOURCES background_arena.cc events.cc job.cc model_builder.cc settings.cc trainer.cc
+  PUBLIC whatsit::registry Threads::Threads
+  PRIVATE whatsit::convert spdlog::spdlog TBB::tbb)

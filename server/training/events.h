@@ -1,0 +1,17 @@
+#pragma once
+
+#include <chrono>
+
+#include "core/model/fit.h"
+#include "whatsit/v1/models.pb.h"
+
+// The events that a training reports, in the order in which they come.
+
+namespace whatsit::server {
+
+v1::TrainResponse QueuedEvent();
+v1::TrainResponse FittingEvent(const FitProgress& progress, std::chrono::milliseconds elapsed);
+v1::TrainResponse SavingEvent(const v1::Model& record);
+v1::TrainResponse DoneEvent(const v1::Model& record, bool unchanged);
+
+}  // namespace whatsit::server

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "whatsit/v1/models.pb.h"
+
+namespace whatsit::server {
+
+// The progress of one training, from the thread that does it to any number of followers. It keeps
+// the latest event alone, so a slow follower skips events and never holds the training up.
+class TrainingJob {
+ public:
+  void Report(v1::TrainResponse event);
+
+  // Ends the job, with its last event or its failure.
+  void Finish(absl::StatusOr<v1::TrainResponse> result);
+
+  std::optional<v1::TrainResponse> LatestEvent() const;
+
+  // Calls `on_event` with each event that it is in time for, and returns how the job ended. Asks
+  // `has_left` several times a second, and returns Cancelled if so; the job goes on.
+  absl::Status Follow(absl::FunctionRef<void(const v1::TrainResponse&)> on_event,
+                      absl::FunctionRef<bool()> has_left) const;
+
+ private:
+  struct State {
+    int64_t event_count = 0;
+    v1::TrainResponse event;
+    std::optional<absl::Status> end;
+  };
+
+  State WaitForNews(int64_t events_seen) const;
+
+  mutable std::mutex mutex_;
+  mutable std::condition_variable changed_;
+  State state_;
+};
+
+}  // namespace whatsit::server
