@@ -138,6 +138,7 @@ struct Extent {
 // Quantiles of the weight move by fractions of a pixel, where a bounding box jumps with one speck.
 Extent ExtentOf(Vector weights) {
   constexpr float kTail = 0.02F;
+  weights.array() += 1e-6F;
   std::partial_sum(weights.begin(), weights.end(), weights.begin());
   const auto quantile = [&](float share) {
     const float target = share * weights[kPoseCropSide - 1];
@@ -186,11 +187,8 @@ Vector UnitRoot(const Matrix& histogram) {
   return (histogram.reshaped<Eigen::RowMajor>().array() + 1e-6F).sqrt().matrix().normalized();
 }
 
-}  // namespace
-
-Vector PoseDescriptor(const Crop& crop) {
-  const Plane weights = ObjectWeights(crop);
-  const Matrix cells = PoolIntoCells(BlockVotes(crop.rgb, weights), weights);
+Vector Describe(const cv::Mat3b& rgb, const Plane& weights) {
+  const Matrix cells = PoolIntoCells(BlockVotes(rgb, weights), weights);
   constexpr int kHalf = kDirections / 2;
   Matrix edges = cells.leftCols(kDirections);
   edges.leftCols(kHalf) += kReverseShare * cells.middleCols(kHalf, kHalf);
@@ -199,6 +197,29 @@ Vector PoseDescriptor(const Crop& crop) {
   Vector descriptor(cells.size());
   descriptor << UnitRoot(edges), kColourWeight * UnitRoot(cells.rightCols(kHues + 1));
   return descriptor.normalized();
+}
+
+Vector DescribeRolled(const cv::Mat3b& rgb, Plane weights, float roll_degrees) {
+  // Shrinking keeps the corners in; the cells follow the object's size.
+  constexpr double kScale = 0.92;
+  constexpr float kMiddle = (kPoseCropSide - 1) / 2.F;
+  const cv::Mat roll = cv::getRotationMatrix2D({kMiddle, kMiddle}, roll_degrees, kScale);
+  cv::Mat3b rolled;
+  cv::warpAffine(rgb, rolled, roll, rgb.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+  Plane rolled_weights;
+  cv::warpAffine(AsPicture(weights), AsPicture(rolled_weights), roll, rgb.size());
+  return Describe(rolled, rolled_weights);
+}
+
+}  // namespace
+
+Vector PoseDescriptor(const Crop& crop) { return Describe(crop.rgb, ObjectWeights(crop)); }
+
+std::vector<Vector> RolledPoseDescriptors(const Crop& crop) {
+  constexpr float kRollDegrees = 10;
+  const Plane weights = ObjectWeights(crop);
+  return {Describe(crop.rgb, weights), DescribeRolled(crop.rgb, weights, -kRollDegrees),
+          DescribeRolled(crop.rgb, weights, kRollDegrees)};
 }
 
 }  // namespace whatsit

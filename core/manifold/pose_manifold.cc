@@ -20,7 +20,7 @@ constexpr float kOtherSideDegrees = 45;
 // The squared distance between other sides of an everyday object, for one that was taught from one.
 constexpr float kUsualOtherSide = 0.05F;
 // Shares of the squared distance from a knot to the most similar other side, and to any other knot.
-constexpr float kUntaughtShare = 0.45F;
+constexpr float kUntaughtShare = 0.38F;
 constexpr float kTwinShare = 0.1F;
 
 // The median, over knots, of the squared distance to the most similar knot that is at least
@@ -136,6 +136,19 @@ ManifoldMatch PoseManifold::Match(const Vector& query) const {
   }
   match.angle = std::move(point.angle);
   return match;
+}
+
+ManifoldMatch PoseManifold::MatchBest(std::span<const Vector> readings) const {
+  constexpr float kClearlyCloser = 0.7F;
+  ManifoldMatch best = Match(readings.front());
+  float needed = 1 - kClearlyCloser * (1 - best.similarity);
+  for (const Vector& reading : readings.subspan(1)) {
+    ManifoldMatch match = Match(reading);
+    if (match.similarity <= needed) continue;
+    needed = match.similarity;
+    best = std::move(match);
+  }
+  return best;
 }
 
 }  // namespace whatsit

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/base/angles.h"
@@ -44,6 +45,10 @@ class PoseManifold {
 
   // `query` has unit length and as many columns as the features.
   ManifoldMatch Match(const Vector& query) const;
+
+  // For readings of one picture, such as at several rolls of the camera: the match of the first,
+  // unless another lies clearly closer to the manifold.
+  ManifoldMatch MatchBest(std::span<const Vector> readings) const;
 
  private:
   class Surface;
