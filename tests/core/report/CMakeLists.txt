@@ -1,0 +1,1 @@
+whatsit_test(report SOURCES measures_test.cc presentation_test.cc PRIVATE whatsit::report)
