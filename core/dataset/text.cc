@@ -1,7 +1,9 @@
 #include "core/dataset/text.h"
 
+#include <iconv.h>
+
+#include <cerrno>
 #include <cmath>
-#include <locale>
 #include <string>
 
 #include "absl/strings/numbers.h"
@@ -23,10 +25,18 @@ absl::StatusOr<double> ParseDegrees(std::string_view text) {
 }  // namespace
 
 size_t Utf8PrefixSize(std::string_view text) {
-  using Utf8 = std::codecvt<char16_t, char, std::mbstate_t>;
-  std::mbstate_t state{};
-  return std::use_facet<Utf8>(std::locale::classic())
-      .length(state, text.data(), text.data() + text.size(), text.size());
+  iconv_t converter = iconv_open("UTF-32LE", "UTF-8");
+  auto* unread = const_cast<char*>(text.data());
+  size_t unread_size = text.size();
+  // The output is thrown away, a buffer at a time.
+  for (errno = E2BIG; unread_size > 0 && errno == E2BIG;) {
+    char buffer[4096];
+    char* out = buffer;
+    size_t room = sizeof buffer;
+    iconv(converter, &unread, &unread_size, &out, &room);
+  }
+  iconv_close(converter);
+  return text.size() - unread_size;
 }
 
 std::string_view Trim(std::string_view text) {

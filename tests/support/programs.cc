@@ -50,7 +50,7 @@ pid_t Spawn(std::vector<std::string> command, int out, int err) {
   return process;
 }
 
-Outcome Wait(pid_t process, const TemporaryFolder& streams) {
+ProgramResult Wait(pid_t process, const TemporaryFolder& streams) {
   int status = 0;
   while (waitpid(process, &status, 0) < 0) Require(errno == EINTR, "waitpid");
   return {.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
@@ -77,7 +77,7 @@ TemporaryFolder::~TemporaryFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-Outcome RunCli(const std::string& server, const std::vector<std::string>& arguments) {
+ProgramResult RunCli(const std::string& server, const std::vector<std::string>& arguments) {
   std::vector<std::string> command = {"/usr/bin/env", "WHATSIT_SERVER=" + server,
                                       WHATSIT_PROGRAM_FOLDER "/whatsit"};
   command.insert(command.end(), arguments.begin(), arguments.end());
@@ -110,7 +110,7 @@ ServerProcess::~ServerProcess() {
   if (process_ != 0) Stop();
 }
 
-Outcome ServerProcess::Stop() {
+ProgramResult ServerProcess::Stop() {
   // Process 0 would be the whole group.
   Require(process_ != 0 && kill(process_, SIGTERM) == 0, "kill");
   return Wait(std::exchange(process_, 0), scratch_);

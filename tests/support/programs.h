@@ -28,7 +28,7 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
-struct Outcome {
+struct ProgramResult {
   // As a shell gives it: 128 plus the signal, if one ended the program.
   int exit_status = 0;
   std::string out;
@@ -36,7 +36,7 @@ struct Outcome {
 };
 
 // Runs build/bin/whatsit to its end, with WHATSIT_SERVER set to `server`.
-Outcome RunCli(const std::string& server, const std::vector<std::string>& arguments);
+ProgramResult RunCli(const std::string& server, const std::vector<std::string>& arguments);
 
 // build/bin/whatsit-server on a free port of the loopback interface. It never outlives this object,
 // nor the thread that started it.
@@ -53,12 +53,12 @@ class ServerProcess {
   // HOST:PORT.
   const std::string& address() const { return address_; }
 
-  Outcome Cli(const std::vector<std::string>& arguments) const {
+  ProgramResult Cli(const std::vector<std::string>& arguments) const {
     return RunCli(address_, arguments);
   }
 
   // Sends SIGTERM and waits for the end. At most once. `err` is the server's log.
-  Outcome Stop();
+  ProgramResult Stop();
 
  private:
   ServerProcess() = default;

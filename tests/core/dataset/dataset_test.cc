@@ -94,6 +94,7 @@ TEST(Manifest, RefusesATableThatCannotBeTrusted) {
            {"image,mask_path\n", "did you mean \"mask\""},
            {"image,angle,Angle\n", "comes twice"},
            {"image,notes\na.png,\"open\nb.png,\n", "line 2, column 2: a quote is never closed"},
+           {"image\n\xED\xA0\x80.png\n", "line 2 is not UTF-8"},
            {"image\nCaf\xE9.png\n", "line 2 is not UTF-8"},
            {"i\0m\0a\0g\0e\0"s, "line 1 is not UTF-8"}}) {
     EXPECT_THAT(ParseManifest(text), FailsWith(kInvalid, words));

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "client/cli/terminal/console.h"
+
+// What each command is told, and the function that does it. A command prints its own results, and
+// returns what went wrong, if anything did.
+
+namespace whatsit::cli {
+
+struct Context {
+  Console& console;
+  std::string server = "127.0.0.1:50051";
+  bool json = false;
+};
+
+// The pictures that a command takes. What is set here overrides what a source says.
+struct InputOptions {
+  std::vector<std::string> sources;
+  std::string instance;
+  std::string category;
+  std::string pattern;
+  std::string depth;
+  std::string mask;
+  // FX,FY,CX,CY.
+  std::string camera;
+  std::optional<double> depth_metres_per_unit;
+};
+
+struct AddOptions {
+  InputOptions inputs;
+  bool train = false;
+};
+
+struct TrainOptions {
+  std::string method = "tree";
+  bool full = false;
+  bool no_activate = false;
+  uint64_t seed = 0;
+  std::optional<double> lambda;
+  std::optional<int> iterations;
+  bool greedy = false;
+};
+
+// What is asked about each picture. The server has the defaults.
+struct Question {
+  std::string model;
+  std::optional<float> min_confidence;
+  std::optional<int> max_candidates;
+};
+
+struct RecognizeOptions {
+  InputOptions inputs;
+  Question question;
+  std::string draw_folder;
+};
+
+struct EvalOptions {
+  InputOptions inputs;
+  std::string model;
+  std::string report_file;
+};
+
+absl::Status RunAdd(const Context& context, const AddOptions& options);
+absl::Status RunTrain(const Context& context, const TrainOptions& options);
+absl::Status RunRecognize(const Context& context, const RecognizeOptions& options);
+absl::Status RunEval(const Context& context, const EvalOptions& options);
+absl::Status RunObjectsList(const Context& context);
+absl::Status RunModelsList(const Context& context);
+absl::Status RunStatus(const Context& context);
+
+}  // namespace whatsit::cli

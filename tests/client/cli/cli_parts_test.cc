@@ -1,0 +1,143 @@
+#include <pty.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <filesystem>
+#include <latch>
+
+#include "client/cli/in_order.h"
+#include "client/cli/sources/files.h"
+#include "client/cli/sources/source.h"
+#include "client/cli/terminal/console.h"
+#include "client/cli/terminal/printable.h"
+#include "client/cli/terminal/table.h"
+#include "core/codec/encode.h"
+#include "tests/support/programs.h"
+#include "tests/support/status_matchers.h"
+
+namespace whatsit::cli {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
+
+TEST(Printable, KeepsTextAndDisarmsEverythingElse) {
+  EXPECT_EQ(Printable("Café 杯"), "Café 杯");
+  EXPECT_EQ(Printable("a\x1B[2J\n\u009B\u202E\xFF"), R"(a\x1b[2J\x0a\xc2\x9b\xe2\x80\xae\xff)");
+}
+
+TEST(Table, AlignsByWidthOnTheScreen) {
+  Table table({{"NAME"}, {"VIEWS", Table::Align::kRight}});
+  EXPECT_EQ(table.Text(), "");
+  table.AddRow({"杯子杯", "7"});
+  table.AddRow({"é\t", "12"});
+  EXPECT_EQ(table.Text(),
+            "NAME    VIEWS\n"
+            "杯子杯      7\n"
+            "é\\x09      12\n");
+}
+
+TEST(Console, WritesProgressToAFileAsAFewPlainLines) {
+  const TemporaryFolder folder;
+  std::FILE* err = std::fopen((folder / "err").c_str(), "w");
+  Console console(stdout, err);
+  for (int step = 0; step < 100; ++step) console.ShowProgress("tree", step / 100.0, "");
+  console.ShowProgress("saving", 1, "soon");
+  std::fclose(err);
+  EXPECT_EQ(*ReadFile(folder / "err"), "tree: 0%\nsaving: 100%, soon\n");
+}
+
+TEST(Console, DrawsABarOnATerminalAndErasesItBeforeAMessage) {
+  int screen = 0;
+  int terminal = 0;
+  if (openpty(&screen, &terminal, nullptr, nullptr, nullptr) != 0) GTEST_SKIP() << "no terminals";
+  std::FILE* err = fdopen(terminal, "w");
+  Console console(stdout, err);
+  console.ShowProgress("tree", 0.5, "");
+  console.Warn("look");
+  std::string shown;
+  for (char c = 0; c != '\n' && read(screen, &c, 1) == 1;) shown += c;
+  std::fclose(err);
+  close(screen);
+  EXPECT_THAT(shown, HasSubstr("[##########          ]  50%  \r\x1B[Kwhatsit: look"));
+}
+
+TEST(ForEachInOrder, RunsAWindowAtOnceAndDeliversInOrder) {
+  std::latch all_started(3);
+  std::vector<size_t> delivered;
+  const auto produce = [&](size_t i) {
+    if (i < 3) all_started.arrive_and_wait();
+    return i * 10;
+  };
+  EXPECT_OK(ForEachInOrder(5, 3, produce, [&](size_t, size_t result) {
+    delivered.push_back(result);
+    return absl::OkStatus();
+  }));
+  EXPECT_THAT(delivered, ElementsAre(0, 10, 20, 30, 40));
+}
+
+TEST(ForEachInOrder, StartsNothingMoreAfterAFailure) {
+  std::atomic<int> started = 0;
+  EXPECT_THAT(ForEachInOrder(
+                  100, 4, [&](size_t) { return ++started; },
+                  [](size_t, int) { return absl::InvalidArgumentError("stop"); }),
+              FailsWith(kInvalid, "stop"));
+  EXPECT_EQ(started, 4);
+}
+
+TEST(ReadSource, ListsAFolderInOrderWithoutItsClutterOrLoops) {
+  const TemporaryFolder folder;
+  for (const char* file : {"mug/b.JPG", "mug/a b.Png", "mug/._a b.Png", "mug/Thumbs.db",
+                           ".DS_Store", "__MACOSX/x.png", "thé vert/1.heic", "notes.pdf"}) {
+    ASSERT_OK(WriteFile(folder / file, ""));
+  }
+  std::filesystem::create_directory_symlink(folder.path(), folder / "mug/loop");
+  ASSERT_OK_AND_ASSIGN(const Source source, ReadSource(folder.path()));
+  std::vector<std::string> images;
+  images.reserve(source.inputs.size());
+  for (const Input& input : source.inputs) images.push_back(input.image);
+  EXPECT_THAT(images, ElementsAre(folder / "mug/a b.Png", folder / "mug/b.JPG",
+                                  folder / "thé vert/1.heic"));
+  EXPECT_THAT(source.notes, ElementsAre(HasSubstr("(1), such as notes.pdf")));
+}
+
+TEST(ReadSource, NamesTheInstanceAfterTheFolderHoweverItIsSpelt) {
+  const TemporaryFolder folder;
+  ASSERT_OK(WriteFile(folder / "mug/a.png", ""));
+  for (const char* spelling : {"mug", "mug/", "mug/.", "mug/../mug"}) {
+    ASSERT_OK_AND_ASSIGN(const Source source, ReadSource(folder / spelling));
+    EXPECT_EQ(source.inputs[0].instance, "mug") << spelling;
+    EXPECT_EQ(source.inputs[0].category, "") << spelling;
+  }
+}
+
+TEST(ReadSource, FindsAManifestsFilesBesideItOrByAbsolutePath) {
+  const TemporaryFolder folder;
+  ASSERT_OK(WriteFile(folder / "set/pictures/a.png", *EncodePng(cv::Mat1b::ones(3, 4))));
+  ASSERT_OK(WriteFile(folder / "d.png", *EncodePng(cv::Mat1w(3, 4, 500))));
+  ASSERT_OK(WriteFile(folder / "set/LIST.CSV", "image,depth\npictures\\a.png," + folder / "d.png"));
+  ASSERT_OK_AND_ASSIGN(const Source source, ReadSource(folder / "set/LIST.CSV"));
+  EXPECT_EQ(source.inputs[0].name, "pictures/a.png");
+  ASSERT_OK_AND_ASSIGN(const Sighting sighting, LoadSighting(source.inputs[0]));
+  EXPECT_EQ(sighting.frame.rgb.size(), cv::Size(4, 3));
+  EXPECT_FLOAT_EQ(sighting.frame.depth_metres(0, 0), 0.5);
+}
+
+TEST(ReadSource, NamesASourceThatIsUnusable) {
+  const TemporaryFolder folder;
+  EXPECT_THAT(ReadSource(folder.path()), FailsWith(kInvalid, "holds no pictures"));
+  EXPECT_THAT(ReadSource(folder / "a.csv"), FailsWith(kInvalid, "a.csv: No such file"));
+  ASSERT_OK(WriteFile(folder / "a.csv", "image\n"));
+  EXPECT_THAT(ReadSource(folder / "a.csv"), FailsWith(kInvalid, "a.csv has no rows"));
+}
+
+TEST(ReadFile, RefusesAHugeFileUnread) {
+  const TemporaryFolder folder;
+  ASSERT_OK(WriteFile(folder / "a.png", ""));
+  std::filesystem::resize_file(folder / "a.png", kMaxFileBytes + 1);
+  EXPECT_THAT(ReadFile(folder / "a.png"), FailsWith(kInvalid, "too large"));
+}
+
+}  // namespace
+}  // namespace whatsit::cli
