@@ -45,7 +45,9 @@ Connection::Connection(std::string address, const ClientOptions& options)
       options_(options),
       channel_(grpc::CreateCustomChannel(address_, grpc::InsecureChannelCredentials(),
                                          ChannelArguments(options))),
-      stub_(v1::ObjectDatabase::NewStub(channel_)) {}
+      stub_(v1::ObjectDatabase::NewStub(channel_)) {
+  v1::KeepGrpcRunningUntilExit();
+}
 
 Connection::Stub& Connection::Open() const {
   // In this state a call fails without trying, even if the server has come back since.

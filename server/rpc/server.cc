@@ -78,6 +78,7 @@ class RunningServer final : public Server {
   }
 
   absl::Status Listen() {
+    v1::KeepGrpcRunningUntilExit();
     EnableHealthAndReflection();
     const std::string wanted = address();
     grpc::ServerBuilder builder;
