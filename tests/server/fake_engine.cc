@@ -1,0 +1,151 @@
+#include "tests/server/fake_engine.h"
+
+#include <algorithm>
+#include <chrono>
+#include <sstream>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/image/region.h"
+
+namespace whatsit::server {
+namespace {
+
+constexpr float kNoAngle = -1;
+
+int MiddleRed(const Sighting& sighting, const cv::Rect& box) {
+  return sighting.frame.rgb((box.tl() + box.br()) / 2)[0];
+}
+
+// Each line of a chunk is a view: its object's id, its own id, its red and its angle.
+class FakeModel final : public Model {
+ public:
+  explicit FakeModel(std::vector<Chunk> chunks) : chunks_(std::move(chunks)) {}
+
+  absl::StatusOr<Recognition> Recognize(const Sighting& sighting,
+                                        const RecognizeOptions& options) const override {
+    ASSIGN_OR_RETURN(const cv::Rect box, RegionBounds(sighting));
+    const int red = MiddleRed(sighting, box);
+    if (red == FakeEngine::kPoison) throw std::runtime_error("poison");
+    Recognition found{.box = box, .path = {{.level = PathStep::Level::kInstance, .score = 2}}};
+    for (const Chunk& chunk : chunks_) found.candidates.push_back(BestView(chunk, red));
+    std::ranges::stable_sort(found.candidates, std::greater(), &Candidate::confidence);
+    found.candidates.resize(std::min<size_t>(options.max_candidates, chunks_.size()));
+    const Candidate& best = found.candidates.at(0);
+    found.category_confidence = std::min(1.0F, 6 * best.confidence);
+    found.instance_known = best.confidence >= options.min_confidence;
+    found.category_known = found.category_confidence >= options.min_confidence;
+    found.angle_known = found.instance_known && best.pose;
+    return found;
+  }
+
+  std::vector<Chunk> ToChunks() const override { return chunks_; }
+
+ private:
+  static Candidate BestView(const Chunk& chunk, int red) {
+    std::istringstream lines(chunk.bytes);
+    Candidate best;
+    Candidate view;
+    int view_red = 0;
+    for (float angle = 0; lines >> view.object_id >> view.view_id >> view_red >> angle;) {
+      view.confidence = 1.0F / (1 + std::abs(red - view_red));
+      view.pose = angle == kNoAngle ? std::nullopt : std::optional(PoseEstimate{angle, 2, {90}});
+      if (view.confidence > best.confidence) best = view;
+    }
+    return best;
+  }
+
+  std::vector<Chunk> chunks_;
+};
+
+absl::StatusOr<Chunk> Learn(const TrainingObject& object) {
+  std::string lines;
+  for (const TrainingView& view : object.views) {
+    ASSIGN_OR_RETURN(const Sighting sighting, view.load());
+    ASSIGN_OR_RETURN(const cv::Rect box, RegionBounds(sighting));
+    absl::StrAppend(&lines, object.id, " ", view.id, " ", MiddleRed(sighting, box), " ",
+                    view.viewpoint.angle_degrees.value_or(kNoAngle), "\n");
+  }
+  return Chunk::Of(lines);
+}
+
+}  // namespace
+
+v1::Image GreyImage(int grey) {
+  v1::Image image;
+  v1::RawImage& raw = *image.mutable_raw();
+  raw.set_encoding("mono8");
+  raw.set_width(32);
+  raw.set_height(16);
+  raw.mutable_data()->assign(32 * 16, static_cast<char>(grey));
+  return image;
+}
+
+v1::AddObjectsRequest GreyView(const std::string& instance, int grey, const std::string& category) {
+  v1::AddObjectsRequest view;
+  view.set_instance(instance);
+  view.set_category(category);
+  *view.mutable_frame()->mutable_image() = GreyImage(grey);
+  return view;
+}
+
+Engine FakeEngine::engine() {
+  return {std::bind_front(&FakeEngine::Fit, this), std::bind_front(&FakeEngine::Load, this)};
+}
+
+void FakeEngine::Hold() {
+  const std::lock_guard lock(mutex_);
+  held_ = true;
+}
+
+void FakeEngine::Release() {
+  const std::lock_guard lock(mutex_);
+  held_ = false;
+  changed_.notify_all();
+}
+
+void FakeEngine::WaitForFits(int count) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return fit_count_ >= count; });
+}
+
+int FakeEngine::fit_count() const {
+  const std::lock_guard lock(mutex_);
+  return fit_count_;
+}
+
+int FakeEngine::load_count() const {
+  const std::lock_guard lock(mutex_);
+  return load_count_;
+}
+
+absl::StatusOr<FittedModel> FakeEngine::Fit(const TrainingSet& set, const FitOptions& options,
+                                            const FitObserver& observer) {
+  if (options.seed == kPoisonSeed) throw std::runtime_error("poison");
+  std::vector<Chunk> chunks;
+  for (const TrainingObject& object : set) {
+    ASSIGN_OR_RETURN(chunks.emplace_back(), Learn(object));
+  }
+  const FitProgress progress{FitProgress::Phase::kTree, 0.5, 7, 0.25, 0.75};
+  observer(progress);
+  std::unique_lock lock(mutex_);
+  ++fit_count_;
+  changed_.notify_all();
+  while (!changed_.wait_for(lock, std::chrono::milliseconds(5), [this] { return !held_; })) {
+    if (!observer(progress)) return absl::CancelledError();
+  }
+  return FittedModel{std::make_shared<FakeModel>(std::move(chunks)), progress};
+}
+
+absl::StatusOr<std::shared_ptr<const Model>> FakeEngine::Load(std::span<const Chunk> chunks) {
+  const std::lock_guard lock(mutex_);
+  ++load_count_;
+  for (const Chunk& chunk : chunks) {
+    if (Checksum(chunk.bytes) != chunk.checksum) return absl::DataLossError("it is damaged");
+  }
+  return std::make_shared<FakeModel>(std::vector(chunks.begin(), chunks.end()));
+}
+
+}  // namespace whatsit::server

@@ -1,0 +1,246 @@
+#include <sys/resource.h>
+#include <tbb/info.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <latch>
+#include <thread>
+
+#include "core/base/parallel.h"
+#include "server/training/background_arena.h"
+#include "server/training/trainer.h"
+#include "tests/server/fake_engine.h"
+#include "tests/server/store_fixture.h"
+
+namespace whatsit::server {
+namespace {
+
+using absl::StatusCode;
+using Job = std::shared_ptr<const TrainingJob>;
+
+v1::TrainRequest Seeded(int seed) {
+  v1::TrainRequest request;
+  request.mutable_settings()->set_seed(seed);
+  return request;
+}
+
+absl::StatusOr<v1::TrainResponse> Await(const Job& job) {
+  v1::TrainResponse last;
+  const auto keep = [&](const v1::TrainResponse& event) { last = event; };
+  RETURN_IF_ERROR(job->Follow(keep, [] { return false; }));
+  return last;
+}
+
+class Training : public StoreFixture {
+ protected:
+  Training() {
+    Add(GreyView("mug", 10));
+    Restart();
+  }
+
+  void Restart() {
+    trainer.reset();
+    registry.emplace(&*objects, &*models, fake.engine().load);
+    EXPECT_OK(registry->Start());
+    trainer.emplace(&*objects, ModelBuilder(&*objects, &*models, &*registry, fake.engine().fit), 1);
+  }
+
+  Job Submit(const v1::TrainRequest& request = {}) { return trainer->Submit(request).value(); }
+  v1::TrainResponse Train(const v1::TrainRequest& request = {}) {
+    return Await(Submit(request)).value();
+  }
+
+  // Returns once the job is running, and it runs until fake.Release.
+  Job SubmitAndHold(const v1::TrainRequest& request = {}) {
+    const int fits = fake.fit_count();
+    fake.Hold();
+    Job job = Submit(request);
+    fake.WaitForFits(fits + 1);
+    return job;
+  }
+
+  void DamageLastChunkOf(int version) {
+    Tamper(
+        "UPDATE chunks SET bytes = 'junk' WHERE checksum = (SELECT checksum FROM model_chunks "
+        "WHERE version = " +
+        std::to_string(version) + " ORDER BY ordinal DESC)");
+  }
+
+  FakeEngine fake;
+  std::optional<Registry> registry;
+  std::optional<Trainer> trainer;
+};
+
+using Versions = Training;
+
+TEST_F(Training, RecordsWhatTheModelCameFrom) {
+  Train();
+  Add(GreyView("mug", 11));
+  Add(GreyView("bowl", 20));
+  const v1::Model model = Train(Seeded(5)).model();
+  EXPECT_EQ(model.version(), 2);
+  EXPECT_EQ(model.parent_version(), 1);
+  EXPECT_EQ(model.settings().method(), v1::TrainingSettings::TREE);
+  EXPECT_EQ(model.settings().seed(), 5);
+  EXPECT_EQ(model.object_count(), 2);
+  EXPECT_EQ(model.view_count(), 3);
+  EXPECT_EQ(model.iteration_count(), 7);
+  EXPECT_EQ(model.validation_accuracy(), 0.75);
+  EXPECT_EQ(models->Get(2)->record.DebugString(), model.DebugString());
+}
+
+TEST_F(Training, NothingNewMakesNoVersionUnlessFull) {
+  EXPECT_FALSE(Train().unchanged());
+  Add(GreyView("mug", 10));
+  v1::TrainRequest request;
+  request.mutable_settings()->set_method(v1::TrainingSettings::TREE);
+  const v1::TrainResponse again = Train(request);
+  EXPECT_TRUE(again.unchanged());
+  EXPECT_EQ(again.model_version(), 1);
+  request.set_full(true);
+  EXPECT_EQ(Train(request).model_version(), 2);
+  EXPECT_EQ(Train(Seeded(1)).model_version(), 3);
+}
+
+TEST_F(Training, AModelThatWasNotActivatedServesAfterAPlainTrain) {
+  Train();
+  v1::TrainRequest request = Seeded(1);
+  request.set_no_activate(true);
+  EXPECT_FALSE(Train(request).model().active());
+  EXPECT_EQ(registry->Active()->version, 1);
+  EXPECT_TRUE(Train(Seeded(1)).unchanged());
+  EXPECT_EQ(registry->Active()->version, 2);
+  Restart();
+  EXPECT_EQ(registry->Active()->version, 2);
+}
+
+TEST_F(Training, EqualCallsShareAJobButNeverOneThatMissesTheirViews) {
+  const Job running = SubmitAndHold();
+  EXPECT_EQ(Submit(), running);
+  Add(GreyView("bowl", 20));
+  const Job waiting = Submit();
+  EXPECT_EQ(waiting->LatestEvent()->phase(), v1::TrainResponse::QUEUED);
+  Add(GreyView("pot", 30));
+  EXPECT_EQ(Submit(), waiting);
+  EXPECT_NE(Submit(Seeded(1)), waiting);
+  fake.Release();
+  EXPECT_EQ(Await(running)->model().object_count(), 1);
+  EXPECT_EQ(Await(waiting)->model().object_count(), 3);
+}
+
+TEST_F(Training, GoesOnWhenItsCallerLeaves) {
+  const Job job = SubmitAndHold();
+  EXPECT_THAT(job->Follow([](const v1::TrainResponse&) {}, [] { return true; }),
+              FailsWith(StatusCode::kCancelled, "goes on"));
+  fake.Release();
+  EXPECT_EQ(Await(job)->model_version(), 1);
+}
+
+TEST_F(Training, DoesNotWaitForASlowReaderWhichStillGetsTheLastEvent) {
+  const Job job = SubmitAndHold();
+  std::vector<v1::TrainResponse::Phase> phases;
+  const auto read_slowly = [&](const v1::TrainResponse& event) {
+    phases.push_back(event.phase());
+    fake.Release();
+    EXPECT_OK(Await(job));
+  };
+  EXPECT_OK(job->Follow(read_slowly, [] { return false; }));
+  EXPECT_THAT(phases, testing::ElementsAre(v1::TrainResponse::TREE, v1::TrainResponse::DONE));
+}
+
+TEST_F(Training, StoppingEndsEveryJobAndMakesNoModel) {
+  const Job running = SubmitAndHold();
+  const Job waiting = Submit(Seeded(1));
+  trainer->Stop();
+  EXPECT_THAT(Await(running), FailsWith(StatusCode::kUnavailable, "shut down"));
+  EXPECT_THAT(Await(waiting), FailsWith(StatusCode::kUnavailable, "shut down"));
+  EXPECT_THAT(trainer->Submit({}), FailsWith(StatusCode::kUnavailable, "shut down"));
+  EXPECT_EQ(models->Count().value(), 0);
+}
+
+TEST_F(Training, TheQueueIsBounded) {
+  SubmitAndHold();
+  for (int seed = 0; seed < Trainer::kMaxJobs; ++seed) Submit(Seeded(100 + seed));
+  EXPECT_THAT(trainer->Submit(Seeded(1)), FailsWith(StatusCode::kResourceExhausted, "too many"));
+}
+
+TEST_F(Training, AnExceptionFailsOneJobOnly) {
+  EXPECT_THAT(Await(Submit(Seeded(FakeEngine::kPoisonSeed))),
+              FailsWith(StatusCode::kInternal, "poison"));
+  EXPECT_EQ(Train().model_version(), 1);
+}
+
+TEST_F(Training, ADamagedViewIsNamedAndAddingItAgainMendsIt) {
+  Tamper("UPDATE images SET bytes = ''");
+  EXPECT_THAT(Await(Submit()), FailsWith(StatusCode::kDataLoss, "of \"mug\""));
+  Add(GreyView("mug", 10));
+  EXPECT_EQ(Train().model_version(), 1);
+}
+
+TEST(BackgroundArena, LowersItsOwnThreadsAlone) {
+  const auto niceness = [] { return getpriority(PRIO_PROCESS, gettid()); };
+  const int before = niceness();
+  const int threads = std::min(2, tbb::info::default_concurrency());
+  std::vector<int> inside(threads);
+  std::latch all_inside(threads);
+  std::jthread([&] {
+    RunInBackgroundArena(threads, [&] {
+      ParallelFor(threads, [&](int index) {
+        inside[index] = niceness();
+        all_inside.arrive_and_wait();
+      });
+    });
+  }).join();
+  EXPECT_THAT(inside, testing::Each(std::min(before + 10, 19)));
+  EXPECT_EQ(niceness(), before);
+}
+
+TEST_F(Versions, ASnapshotOutlastsASwapAndIsThenFreed) {
+  Train();
+  std::optional<Snapshot> held = registry->Active().value();
+  const std::weak_ptr<const Model> first = held->model;
+  Add(GreyView("bowl", 20));
+  Train();
+  EXPECT_EQ(held->model->ToChunks().size(), 1);
+  EXPECT_EQ(registry->Active()->model->ToChunks().size(), 2);
+  held.reset();
+  EXPECT_TRUE(first.expired());
+}
+
+TEST_F(Versions, OnlyTheLastUsedStayInMemory) {
+  for (int seed = 1; seed <= 4; ++seed) Train(Seeded(seed));
+  const std::weak_ptr<const Model> first = registry->Get(1)->model;
+  const std::weak_ptr<const Model> second = registry->Get(2)->model;
+  for (const int version : {1, 4, 3, 1}) EXPECT_EQ(registry->Get(version)->version, version);
+  EXPECT_EQ(fake.load_count(), 3);
+  EXPECT_FALSE(first.expired());
+  EXPECT_TRUE(second.expired());
+  EXPECT_THAT(registry->Get(5), FailsWith(StatusCode::kNotFound, "no model 5"));
+}
+
+TEST_F(Versions, TheParentOfADamagedModelServesUntilTheNextTraining) {
+  Train();
+  Add(GreyView("bowl", 20));
+  Train();
+  DamageLastChunkOf(2);
+  Restart();
+  EXPECT_EQ(registry->Active()->version, 1);
+  EXPECT_THAT(registry->Get(2), FailsWith(StatusCode::kDataLoss, "model 2 was refused"));
+  EXPECT_THAT(registry->Warnings(), testing::ElementsAre(testing::HasSubstr("model 2")));
+
+  EXPECT_EQ(Train().model_version(), 3);
+  EXPECT_THAT(registry->Warnings(), testing::IsEmpty());
+  Restart();
+  EXPECT_EQ(registry->Active()->version, 3) << "the shared chunk was mended";
+}
+
+TEST_F(Versions, ADamagedOnlyModelIsNamedAsTheCause) {
+  Train();
+  DamageLastChunkOf(1);
+  Restart();
+  EXPECT_THAT(registry->Active(),
+              FailsWith(StatusCode::kFailedPrecondition, "model 1 was refused"));
+}
+
+}  // namespace
+}  // namespace whatsit::server
