@@ -1,5 +1,6 @@
 #include <libheif/heif.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "absl/cleanup/cleanup.h"
@@ -9,6 +10,9 @@
 
 namespace whatsit::codec {
 namespace {
+
+// How far the coded pixels may reach past the picture, to fill whole tiles.
+constexpr int kMaxPadding = 1024;
 
 absl::Status Check(const heif_error& error) {
   if (error.code == heif_error_Ok) return absl::OkStatus();
@@ -46,8 +50,11 @@ absl::StatusOr<StoredImage> ReadHeic(std::string_view bytes) {
   heif_image_handle* handle = nullptr;
   const absl::Cleanup release = [&] { heif_image_handle_release(handle); };
   RETURN_IF_ERROR(Check(heif_context_get_primary_image_handle(context.get(), &handle)));
-  RETURN_IF_ERROR(
-      CheckImageSize(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle)));
+  const int width = heif_image_handle_get_width(handle);
+  const int height = heif_image_handle_get_height(handle);
+  RETURN_IF_ERROR(CheckImageSize(width, height));
+  // A grid of tiles states its size a second time, and the two need not agree.
+  heif_context_set_maximum_image_size_limit(context.get(), std::max(width, height) + kMaxPadding);
   ASSIGN_OR_RETURN(const cv::Mat samples, Decode(*handle));
   return StoredImage{.samples = samples, .lossy = true};
 }

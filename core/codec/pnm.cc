@@ -37,8 +37,8 @@ absl::StatusOr<int> TakeNumber(std::string_view& text, size_t max_digits = 9) {
   }
   if (text.empty()) return Unreadable("PNM", kTruncated);
   int number = 0;
-  const auto [end, error] =
-      std::from_chars(text.data(), text.data() + std::min(max_digits, text.size()), number);
+  const std::string_view digits = text.substr(0, max_digits);
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
   if (error != std::errc() || number < 0) return Unreadable("PNM", "a number is damaged");
   text.remove_prefix(end - text.data());
   return number;

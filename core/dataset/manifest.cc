@@ -67,8 +67,8 @@ class RowReader {
     if (entry.image.empty()) return Failure(Column::kImage, "the cell is empty");
     entry.depth = Path(Column::kDepth);
     entry.mask = Path(Column::kMask);
-    entry.instance = Text(Column::kInstance);
-    entry.category = Text(Column::kCategory);
+    entry.instance = Name(Column::kInstance);
+    entry.category = Name(Column::kCategory);
     ASSIGN_OR_RETURN(entry.viewpoint.angle_degrees, Optional(Column::kAngle, ParseAngle));
     ASSIGN_OR_RETURN(entry.viewpoint.elevation_degrees,
                      Optional(Column::kElevation, ParseElevation));
@@ -88,6 +88,11 @@ class RowReader {
   }
 
   std::string Path(Column column) const { return absl::StrReplaceAll(Text(column), {{"\\", "/"}}); }
+
+  // A pasted no-break space would make a second name that looks just like the first.
+  std::string Name(Column column) const {
+    return absl::StrReplaceAll(Text(column), {{"\u00A0", " "}});
+  }
 
   absl::Status Failure(Column column, absl::string_view message) const {
     const std::optional<size_t> position = header_.Position(column);

@@ -41,7 +41,8 @@ TEST(Manifest, ReadsTheSameHoweverItWasSavedOrTyped) {
            "image\tinstance\tmask\tangle\na/b.png\tCafé mug\t\t-89.5",
            "Image list, May\n\n Image , INSTANCE ,Angle (deg),,\n,,,,\na/b.png, Café mug "
            ",270.5°,,\n",
-           "\"image\",\"instance\",\"angle\"\n\"a/b.png\",\"Café mug\u00A0\",\"\u221289,5 deg\"\n",
+           "\"image\",\"instance\",\"angle\"\n\"a/b.png\",\"Café\u00A0mug\u00A0\",\"\u221289,5 "
+           "deg\"\n",
            "image,instance,angle\nimage,instance,angle\na/b.png,Café mug,+270.5\n",
        }) {
     SCOPED_TRACE(text);
