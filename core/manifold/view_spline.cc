@@ -72,7 +72,7 @@ Matrix SplineWeights(std::span<const Knot> knots, const ViewGrid& grid) {
   }
   Matrix among_taught = Kernel(taught, taught);
   among_taught.diagonal().array() += kSmoothing;
-  return SolvePositiveDefinite(std::move(among_taught), Kernel(taught, wanted)).transpose();
+  return Cholesky(std::move(among_taught)).Solve(Kernel(wanted, taught));
 }
 
 std::vector<bool> TaughtAngles(std::span<const Knot> knots, const ViewGrid& grid) {

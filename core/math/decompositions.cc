@@ -12,6 +12,8 @@ namespace {
 
 // Below this share of the largest, an eigenvalue of a product of floats is rounding error.
 constexpr float kNegligible = 1e-6F;
+// Of the Cholesky factor: only its diagonal blocks are left to portable code.
+constexpr int kBlock = 160;
 
 Eigenpairs Leading(const Eigenpairs& pairs, int count) {
   if (pairs.values.size() == 0) return pairs;
@@ -60,30 +62,38 @@ Eigenpairs PrincipalAxes(const MatrixView& samples, int count, Random random) {
   return AxesOfFewRows(Multiply(mixes, samples), count);
 }
 
-// Cholesky by blocks, so that nearly all of the arithmetic is in large products.
-Matrix SolvePositiveDefinite(Matrix a, Matrix b) {
-  constexpr int kBlock = 256;
-  const int size = a.rows();
-  std::vector<Matrix> inverses;
+Cholesky::Cholesky(Matrix a) : upper_(std::move(a)) {
+  const int size = upper_.rows();
   for (int at = 0; at < size; at += kBlock) {
     const int width = std::min(kBlock, size - at);
-    const int rest = size - at - width;
-    const Matrix& inverse = inverses.emplace_back(InverseFactor(a.block(at, at, width, width)));
-    auto panel = a.block(at, at + width, width, rest);
-    panel = TransposedMultiply(inverse, panel);
-    a.bottomRightCorner(rest, rest) -= Scatter(panel);
-    b.middleRows(at, width) = TransposedMultiply(inverse, b.middleRows(at, width));
-    b.bottomRows(rest) -= TransposedMultiply(panel, b.middleRows(at, width));
+    auto panel = upper_.block(at, at, width, size - at);
+    panel -= TransposedMultiply(upper_.block(0, at, at, width), upper_.topRightCorner(at, size - at));
+    panel = TransposedMultiply(inverses_.emplace_back(InverseFactor(panel.leftCols(width))), panel);
   }
-  for (; !inverses.empty(); inverses.pop_back()) {
-    const int at = static_cast<int>(inverses.size() - 1) * kBlock;
-    const int width = inverses.back().rows();
-    const int rest = size - at - width;
-    auto solved = b.middleRows(at, width);
-    solved -= Multiply(a.block(at, at + width, width, rest), b.bottomRows(rest));
-    solved = Multiply(inverses.back(), solved);
+}
+
+Matrix Cholesky::Whiten(Matrix rows) const {
+  int at = 0;
+  for (const Matrix& inverse : inverses_) {
+    auto solved = rows.middleCols(at, inverse.cols());
+    solved -= Multiply(rows.leftCols(at), upper_.block(0, at, at, inverse.cols()));
+    solved = Multiply(solved, inverse);
+    at += inverse.cols();
   }
-  return b;
+  return rows;
+}
+
+Matrix Cholesky::UnwhitenAxes(Matrix rows) const {
+  int done = 0;
+  for (auto inverse = inverses_.rbegin(); inverse != inverses_.rend(); ++inverse) {
+    const int width = inverse->cols();
+    const int at = rows.cols() - done - width;
+    auto solved = rows.middleCols(at, width);
+    solved -= MultiplyTransposed(rows.rightCols(done), upper_.block(at, at + width, width, done));
+    solved = MultiplyTransposed(solved, *inverse);
+    done += width;
+  }
+  return rows;
 }
 
 }  // namespace whatsit
