@@ -19,7 +19,7 @@ namespace {
 
 absl::StatusOr<std::optional<Camera>> ParseCamera(const std::string& text) {
   if (text.empty()) return std::nullopt;
-  const absl::Status wrong = UsageError(absl::StrFormat(
+  absl::Status wrong = UsageError(absl::StrFormat(
       "--camera: \"%s\" is not four numbers such as 525,525,319.5,239.5, the first two above zero",
       text));
   const std::vector<std::string> parts = absl::StrSplit(text, ',');
