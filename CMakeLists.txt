@@ -17,6 +17,7 @@ add_subdirectory(proto)
 add_subdirectory(server)
 add_subdirectory(client/cpp)
 add_subdirectory(client/cli)
+add_subdirectory(examples/demo)
 
 if(WHATSIT_BUILD_TESTS)
   enable_testing()

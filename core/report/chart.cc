@@ -16,14 +16,14 @@ using Style = Series::Style;
 // In the units of the picture, which are pixels at its natural size.
 constexpr int kWidth = 500;
 constexpr int kLeft = 62;
-constexpr int kRight = kWidth - 20;
+constexpr int kRight = kWidth - 26;
 constexpr int kTop = 44;
 constexpr int kBottom = 260;
 constexpr int kLineHeight = 18;
 constexpr double kCharacterWidth = 6.6;  // A generous mean, for laying text out.
 
 // After Okabe and Ito's set, which the colour-blind can tell apart.
-constexpr std::array kColours = {"#0072b2", "#d55e00", "#e69f00", "#009e73", "#cc79a7", "#56b4e9"};
+constexpr std::array kColours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"};
 constexpr char kGuideColour[] = "#7b8494";
 
 // 1, 2 or 5 times a power of ten, such that at most six steps span `range`.

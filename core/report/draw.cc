@@ -19,8 +19,8 @@ constexpr int kMaxEnlargedSide = 2048;
 // Sizes in pixels that suit one picture.
 struct Pen {
   explicit Pen(cv::Size picture)
-      : font_scale(0.42 + std::min(picture.width, picture.height) / 1400.0),
-        thickness(std::max(1, cvRound(1.6 * font_scale))),
+      : font_scale(0.28 + std::min(picture.width, picture.height) / 1200.0),
+        thickness(std::max(1, cvRound(2.2 * font_scale))),
         letter_height(cvRound(22 * font_scale)),
         padding(cvRound(7 * font_scale)) {}
 

@@ -69,8 +69,8 @@ std::optional<Chart> AcceptRejectCurve(absl::Span<const Outcome> outcomes) {
   }
   Chart chart{"Accept and reject", PercentAxis("Minimum confidence"), PercentAxis("Views named")};
   if (const size_t taught = right.size() + wrong.size(); taught > 0) {
-    chart.series.push_back(ShareAtLeast("Taught, rightly", right, taught));
-    chart.series.push_back(ShareAtLeast("Taught, wrongly", wrong, taught));
+    chart.series.push_back(ShareAtLeast("Right name", right, taught));
+    chart.series.push_back(ShareAtLeast("Wrong name", wrong, taught));
   }
   if (!strangers.empty()) {
     chart.series.push_back(ShareAtLeast("Strangers", strangers, strangers.size()));

@@ -50,7 +50,7 @@ dd { margin: 0; font-size: 27px; font-weight: 600; }
 dd small { font-weight: 400; }
 .figures { grid-template-columns: repeat(auto-fill, minmax(min(100%, 420px), 1fr)); }
 svg { display: block; width: 100%; height: auto; }
-figcaption { padding: 0 14px 14px; font-size: 13px; }
+figcaption { padding: 4px 14px 14px; font-size: 13px; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 6px 14px; text-align: left; }
 th { font-size: 13px; font-weight: 600; }
@@ -58,6 +58,7 @@ td { border-top: 1px solid #e6e9ee; }
 .number { text-align: right; white-space: nowrap; }
 .measures td { padding-block: 2px; font-size: 13px; }
 .name { min-width: 5em; }
+.guess { width: 72px; padding-right: 0; vertical-align: top; }
 .views { white-space: nowrap; }
 .views span { display: inline-block; margin-right: 6px; text-align: center; }
 img { display: block; width: 72px; height: 72px; object-fit: contain; background: #eceef2;
@@ -150,10 +151,10 @@ std::string ConfusionRow(const Confusion& confusion, absl::Span<const Outcome> o
                     "</small></span>");
   }
   return absl::StrFormat(
-      R"(<tr><td class="name">%s%s</td><td class="views">%s</td><td class="name">%s</td><td>%s</td>)"
-      R"(<td class="number">%d</td><td class="number">%d</td></tr>)",
+      R"(<tr><td class="name">%s%s</td><td class="views">%s</td><td class="guess">%s</td>)"
+      R"(<td class="name">%s</td><td class="number">%d</td><td class="number">%d</td></tr>)",
       Name(confusion.truth), confusion.stranger ? "<small>not taught</small>" : "", examples,
-      Name(confusion.guess), confusion.view_of_guess ? thumbnail(*confusion.view_of_guess) : "",
+      confusion.view_of_guess ? thumbnail(*confusion.view_of_guess) : "", Name(confusion.guess),
       confusion.views.size(), confusion.named);
 }
 

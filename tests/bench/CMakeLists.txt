@@ -1,0 +1,17 @@
+# The peers are needed by nothing else, so a build goes on without them. `./run bench` installs them.
+find_path(PEERS_INCLUDE_DIR opencv2/features2d.hpp PATH_SUFFIXES opencv4)
+if(NOT PEERS_INCLUDE_DIR)
+  message(STATUS "Leaving out the benchmarks: the packages for bench in packages.txt are missing")
+  return()
+endif()
+whatsit_find_library(opencv_features2d opencv2/features2d.hpp)
+whatsit_find_library(opencv_flann opencv2/flann.hpp)
+
+file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cc peers/*.cc)
+whatsit_program(whatsit-bench
+  SOURCES benchmark.cc main.cc product.cc splits.cc trials.cc ${benchmarks}
+  PRIVATE whatsit::client whatsit::programs whatsit::rendered_files whatsit::report whatsit::terminal
+          PkgConfig::grpc system::opencv_features2d system::opencv_flann system::opencv_imgproc)
+add_dependencies(whatsit-bench whatsit whatsit-server)
+set_source_files_properties(main.cc PROPERTIES COMPILE_DEFINITIONS
+  "WHATSIT_DATA_FOLDER=\"${PROJECT_SOURCE_DIR}/../shared/data\";WHATSIT_OUTPUT_FOLDER=\"${PROJECT_BINARY_DIR}/bench\"")

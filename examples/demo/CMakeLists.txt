@@ -1,0 +1,3 @@
+whatsit_program(whatsit-demo-pictures
+  SOURCES pictures.cc
+  PRIVATE whatsit::codec whatsit::render whatsit::sources)

@@ -1,0 +1,115 @@
+// Stands in for a camera in the demo, and joins the demo's annotated pictures into one.
+
+#include <array>
+#include <filesystem>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "client/cli/sources/files.h"
+#include "client/cli/sources/source.h"
+#include "core/base/random.h"
+#include "core/base/status.h"
+#include "core/codec/encode.h"
+#include "core/render/turntable.h"
+
+namespace whatsit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t kSeed = 2011;
+constexpr int kSide = 224;
+constexpr int kTaughtStepDegrees = 15;
+
+struct Pick {
+  int category;
+  int instance;
+};
+
+// The first ones come in pairs of look-alikes.
+constexpr auto kTaught = std::to_array<Pick>(
+    {{0, 0}, {0, 1}, {1, 0}, {1, 1}, {2, 0}, {2, 1}, {3, 0}, {5, 0}, {6, 0}, {9, 0}});
+constexpr auto kStrangers = std::to_array<Pick>({{11, 0}, {17, 0}});
+
+absl::Status WritePng(const fs::path& path, const cv::Mat3b& rgb) {
+  ASSIGN_OR_RETURN(const std::string bytes, EncodePng(rgb));
+  return cli::WriteFile(path, bytes);
+}
+
+// Writes pictures into one folder, and lists them in a manifest beside it.
+class Album {
+ public:
+  explicit Album(fs::path folder) : folder_(std::move(folder)) {}
+
+  absl::Status Photograph(const Pick& pick, int angle_degrees) {
+    const SyntheticObject object = MakeSyntheticObject(kSeed, pick.category, pick.instance);
+    const TurntableShot shot{.angle_degrees = static_cast<float>(angle_degrees),
+                             .size = {kSide, kSide},
+                             .backdrop = {226, 229, 234}};
+    const std::string file = absl::StrFormat("%s_at_%03d.png", object.instance, angle_degrees);
+    absl::StrAppendFormat(&manifest_, "%s/%s,%s,%s,%d\n", folder_.filename().string(), file,
+                          object.category, object.instance, angle_degrees);
+    return WritePng(folder_ / file, RenderOnTurntable(object, shot).frame.rgb);
+  }
+
+  absl::Status WriteManifest() const {
+    return cli::WriteFile(folder_.string() + ".csv", manifest_);
+  }
+
+ private:
+  fs::path folder_;
+  std::string manifest_ = "image,category,instance,angle\n";
+};
+
+absl::Status RenderPictures(const fs::path& folder) {
+  Album taught(folder / "taught");
+  Album asked(folder / "asked");
+  Random random(kSeed);
+  for (const Pick& pick : kTaught) {
+    for (int angle = 0; angle < 360; angle += kTaughtStepDegrees) {
+      RETURN_IF_ERROR(taught.Photograph(pick, angle));
+    }
+    const int taught_angle = kTaughtStepDegrees * random.Below(360 / kTaughtStepDegrees);
+    RETURN_IF_ERROR(asked.Photograph(pick, taught_angle + 4 + random.Below(8)));
+  }
+  for (const Pick& pick : kStrangers) RETURN_IF_ERROR(asked.Photograph(pick, 30));
+  RETURN_IF_ERROR(taught.WriteManifest());
+  return asked.WriteManifest();
+}
+
+absl::Status JoinPictures(const fs::path& folder, const fs::path& sheet_file) {
+  constexpr int kColumns = 4;
+  constexpr int kGap = 6;
+  constexpr int kPitch = kSide + kGap;
+  ASSIGN_OR_RETURN(const cli::Source source, cli::ReadSource(folder));
+  const int count = static_cast<int>(source.inputs.size());
+  cv::Mat3b sheet((count + kColumns - 1) / kColumns * kPitch + kGap, kColumns * kPitch + kGap,
+                  cv::Vec3b(255, 255, 255));
+  for (int i = 0; i < count; ++i) {
+    ASSIGN_OR_RETURN(const Sighting picture, cli::LoadSighting(source.inputs[i]));
+    if (picture.frame.rgb.size() != cv::Size(kSide, kSide)) {
+      return absl::InvalidArgumentError(source.inputs[i].name +
+                                        " is not one of the demo's pictures");
+    }
+    const cv::Rect cell(i % kColumns * kPitch + kGap, i / kColumns * kPitch + kGap, kSide, kSide);
+    picture.frame.rgb.copyTo(sheet(cell));
+  }
+  return WritePng(sheet_file, sheet);
+}
+
+absl::Status Run(const std::vector<std::string>& words) {
+  if (words.size() == 2 && words[0] == "render") return RenderPictures(words[1]);
+  if (words.size() == 3 && words[0] == "join") return JoinPictures(words[1], words[2]);
+  return absl::InvalidArgumentError("Usage: whatsit-demo-pictures render FOLDER | join FOLDER PNG");
+}
+
+}  // namespace
+}  // namespace whatsit
+
+int main(int argc, char** argv) {
+  const absl::Status status = whatsit::Run({argv + 1, argv + argc});
+  if (!status.ok()) std::cerr << status.message() << "\n";
+  return status.ok() ? 0 : 1;
+}

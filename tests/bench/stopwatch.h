@@ -1,0 +1,18 @@
+#pragma once
+
+#include <chrono>
+
+namespace whatsit::bench {
+
+// Wall-clock time since its construction.
+class Stopwatch {
+ public:
+  double Seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace whatsit::bench
