@@ -70,7 +70,7 @@ class PoseManifold::Surface {
         grid_{kAngleCount, RingElevations(knots_)},
         weights_(SplineWeights(knots_, grid_)) {
     Matrix centred = KnotMeans(knots_, features);
-    const Vector mean = centred.colwise().mean();
+    const Vector mean = MeanRow(centred);
     centred.rowwise() -= mean;
     const Matrix gram = MultiplyTransposed(centred, centred);
     const Matrix weights = weights_.ToMatrix();
