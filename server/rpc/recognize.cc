@@ -1,6 +1,7 @@
 #include "server/rpc/recognize.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
@@ -17,8 +18,8 @@ absl::StatusOr<RecognizeOptions> ToOptions(const v1::RecognizeRequest& request) 
   RecognizeOptions options;
   if (request.has_min_confidence()) options.min_confidence = request.min_confidence();
   if (request.has_max_candidates()) options.max_candidates = request.max_candidates();
-  // In this form, NaN fails too.
-  if (!(options.min_confidence >= 0 && options.min_confidence <= 1)) {
+  if (std::isnan(options.min_confidence) || options.min_confidence < 0 ||
+      options.min_confidence > 1) {
     return absl::InvalidArgumentError("the minimum confidence must be from 0 to 1");
   }
   if (options.max_candidates < 0 || options.max_candidates > kMaxCandidates) {

@@ -65,7 +65,7 @@ class SqlDatabase {
   absl::StatusOr<SqlRows> Query(const std::string& statement,
                                 std::initializer_list<SqlParameter> parameters) {
     absl::StatusOr<SqlRows> rows;
-    const absl::Status status = Read([&](SqlTransaction& transaction) {
+    absl::Status status = Read([&](SqlTransaction& transaction) {
       rows = transaction.Query(statement, parameters);
       return rows.status();
     });
