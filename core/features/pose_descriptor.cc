@@ -49,7 +49,7 @@ Plane GuessObject(const cv::Mat3b& rgb, const Plane& inside, const cv::Rect& box
   const Plane prior = CentrePrior(box);
   std::array<int, kPixels> colours{};
   std::array<cv::Vec2f, kLevels * kLevels * kLevels> central_of_all;
-  central_of_all.fill({1, 2});
+  central_of_all.fill({1, 2});  // A rare colour stays undecided.
   for (int i = 0; i < kPixels; ++i) {
     const cv::Vec3b& pixel = rgb(i / kPoseCropSide, i % kPoseCropSide);
     for (const int value : pixel.val) colours[i] = colours[i] * kLevels + value * kLevels / 256;
@@ -60,8 +60,10 @@ Plane GuessObject(const cv::Mat3b& rgb, const Plane& inside, const cv::Rect& box
     share(i) = central_of_all[colours[i]][0] / central_of_all[colours[i]][1];
   }
   cv::blur(AsPicture(share), AsPicture(share), {5, 5});
-  constexpr float kCertain = 0.65F;
-  return inside * (share / kCertain).min(1).square() * prior.sqrt().sqrt();
+  constexpr float kBackground = 0.2F;
+  constexpr float kObject = 0.65F;
+  const Plane belief = ((share - kBackground) / (kObject - kBackground)).max(0.01F).min(1);
+  return inside * belief.square() * prior.sqrt().sqrt();
 }
 
 // How much each pixel counts. Coverage that fills a rectangle is a box, which holds background too.

@@ -8,6 +8,7 @@
 namespace whatsit {
 
 inline constexpr int kPoseCropSide = 64;
+inline constexpr int kPoseDescriptorSize = 475;
 
 // Where the edges and colours of a crop of kPoseCropSide pixels lie, as a unit vector that changes
 // smoothly and steadily as the object turns. Nothing in it is learned. Stored models hold these

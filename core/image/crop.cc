@@ -24,6 +24,31 @@ cv::Mat Reduce(const cv::Mat& picture, int max_side) {
                           std::max(1, cvRound(picture.rows * scale))});
 }
 
+Cutout ReduceCutout(const Cutout& cutout, int max_box_side) {
+  const auto& [rgb, mask, box] = cutout;
+  const int box_side = std::max(box.width, box.height);
+  const cv::Point margin(box_side / 2, box_side / 2);
+  const cv::Rect near =
+      cv::Rect(box.tl() - margin, box.br() + margin) & cv::Rect({0, 0}, rgb.size());
+  const double scale = std::min(1.0, static_cast<double>(max_box_side) / box_side);
+  const auto scaled = [&](cv::Size size) {
+    return cv::Size(cvCeil(size.width * scale), cvCeil(size.height * scale));
+  };
+
+  Cutout reduced{.rgb = Resize(rgb(near), scaled(near.size()))};
+  const cv::Point corner = box.tl() - near.tl();
+  reduced.box = cv::Rect(cv::Point(cvFloor(corner.x * scale), cvFloor(corner.y * scale)),
+                         scaled(box.size())) &
+                cv::Rect({0, 0}, reduced.rgb.size());
+  if (!mask.empty()) {
+    // What the mask marks outside the box is something else.
+    cv::Mat1b inside = cv::Mat1b::zeros(near.size());
+    inside(box - near.tl()).setTo(255, mask(box));
+    reduced.mask = Resize(inside, reduced.rgb.size()) > 127;
+  }
+  return reduced;
+}
+
 Crop NormaliseScale(const Cutout& cutout, int side) {
   const auto& [rgb, mask, box] = cutout;
   // Even sizes keep the box exactly centred.

@@ -23,6 +23,9 @@ struct Crop {
 
 Crop NormaliseScale(const Cutout& cutout, int side);
 
+// The object and its near surroundings, with a box at most `max_box_side` pixels long.
+Cutout ReduceCutout(const Cutout& cutout, int max_box_side);
+
 // Resizes without aliasing.
 cv::Mat Resize(const cv::Mat& picture, cv::Size size);
 

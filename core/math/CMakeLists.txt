@@ -1,5 +1,5 @@
 whatsit_library(math
-  SOURCES decompositions.cc kernels.cc products.cc quantised_matrix.cc
+  SOURCES decompositions.cc kernels.cc logistic.cc products.cc quantised_matrix.cc
   PUBLIC whatsit::base Eigen3::Eigen
   PRIVATE hwy::hwy system::dnnl OpenMP::OpenMP_CXX)
 # Eigen would otherwise start OpenMP threads of its own.

@@ -67,7 +67,8 @@ Cholesky::Cholesky(Matrix a) : upper_(std::move(a)) {
   for (int at = 0; at < size; at += kBlock) {
     const int width = std::min(kBlock, size - at);
     auto panel = upper_.block(at, at, width, size - at);
-    panel -= TransposedMultiply(upper_.block(0, at, at, width), upper_.topRightCorner(at, size - at));
+    panel -=
+        TransposedMultiply(upper_.block(0, at, at, width), upper_.topRightCorner(at, size - at));
     panel = TransposedMultiply(inverses_.emplace_back(InverseFactor(panel.leftCols(width))), panel);
   }
 }

@@ -20,8 +20,8 @@ Eigenpairs SymmetricEigenpairs(const MatrixView& symmetric);
 // and Tropp 2011). Fewer than `count` come back if the samples span fewer dimensions.
 Eigenpairs PrincipalAxes(const MatrixView& samples, int count, Random random);
 
-// The factor U of a = U^T U, for a large symmetric positive definite `a`. It works by blocks, so that
-// nearly all of the arithmetic is in large products.
+// The factor U of a = U^T U, for a large symmetric positive definite `a`. It works by blocks, so
+// that nearly all of the arithmetic is in large products.
 class Cholesky {
  public:
   explicit Cholesky(Matrix a);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <vector>
 
 #include "core/base/angles.h"
@@ -33,8 +34,8 @@ Material AddVessel(Designer& design, const std::vector<Ring>& wall) {
   Material inside = design.Plain();
   if (design.Choose(2) == 0) inside.texture = outside.texture({0, 0, 1, 1});
   std::vector<Ring> lining = {wall.back()};
-  for (auto ring = wall.rbegin(); ring != wall.rend(); ++ring) {
-    lining.push_back({ring->radius - 0.07F, std::max(ring->height, 0.08F)});
+  for (const Ring& ring : std::views::reverse(wall)) {
+    lining.push_back({ring.radius - 0.07F, std::max(ring.height, 0.08F)});
   }
   lining.push_back({0, 0.08F});
   design.Add(Lathe(wall), outside);

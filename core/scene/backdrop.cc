@@ -13,7 +13,7 @@ constexpr float kTintPerLength = 0.09F;
 constexpr float kBlackLength = 66;
 
 // A tightly framed object covers part of the edge; clutter leaves less than this share plain.
-constexpr float kMinPlainEdge = 0.45F;
+constexpr float kMinPlainEdge = 0.55F;
 // The cosine between the colours of a wall and a table that are one backdrop.
 constexpr float kMinSurfaceLikeness = 0.95F;
 

@@ -20,6 +20,24 @@ bool TouchesEdge(const cv::Rect& box, const cv::Size& size) {
   return box.x == 0 || box.y == 0 || box.br().x == size.width || box.br().y == size.height;
 }
 
+// Where an object has the backdrop's colour only shreds of it are found, such as the black patches
+// of a white ball. Their convex hull is then the better outline.
+void JoinIfShattered(std::vector<std::vector<cv::Point>>& outlines) {
+  std::vector<cv::Point> points;
+  double total_area = 0;
+  double largest_area = 0;
+  for (const auto& outline : outlines) {
+    points.insert(points.end(), outline.begin(), outline.end());
+    const double area = cv::contourArea(outline);
+    total_area += area;
+    largest_area = std::max(largest_area, area);
+  }
+  std::vector<cv::Point> hull;
+  cv::convexHull(points, hull);
+  if (largest_area < 0.8 * total_area || total_area < 0.45 * cv::contourArea(hull))
+    outlines = {hull};
+}
+
 // The largest piece of the foreground and its loose parts, with their holes filled.
 std::optional<Cutout> Separate(const cv::Mat3b& rgb, const Backdrop& backdrop) {
   std::vector<std::vector<cv::Point>> outlines;
@@ -34,6 +52,8 @@ std::optional<Cutout> Separate(const cv::Mat3b& rgb, const Backdrop& backdrop) {
     return area(outline) < least_area ||
            (stands_free && TouchesEdge(cv::boundingRect(outline), rgb.size()));
   });
+
+  JoinIfShattered(outlines);
 
   Cutout cutout{.rgb = rgb, .mask = cv::Mat1b::zeros(rgb.size())};
   cv::fillPoly(cutout.mask, outlines, 255);

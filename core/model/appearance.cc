@@ -1,0 +1,50 @@
+#include "core/model/appearance.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/knob.h"
+#include "core/math/decompositions.h"
+
+namespace whatsit {
+namespace {
+
+constexpr int kMaxRank = 48;
+const float kRidge = Knob("r", 0.1F);
+// Past this many views the ridge grows with them, so that a densely taught object, whose views add
+// little but noise, does not come to explain everything.
+const float kDistinctViews = Knob("dv", 24);
+const int kSketchesCompared = Knob("sk", 3);
+
+}  // namespace
+
+Appearance Appearance::Fit(const Matrix& identities,
+                           std::shared_ptr<const std::vector<Sketch>> sketches) {
+  const auto [values, vectors] = PrincipalAxes(identities, kMaxRank, Random(0));
+  const float ridge = kRidge * std::max(1.F, identities.rows() / kDistinctViews);
+  Matrix span = (values.array() / (values.array() + ridge)).sqrt().matrix().asDiagonal() * vectors;
+  if (span.rows() > 0 && span.row(0).dot(MeanRow(identities)) < 0) span.row(0) *= -1;
+  return {QuantisedMatrix(identities), QuantisedMatrix(span), std::move(sketches)};
+}
+
+float Appearance::Similarity(const Vector& identity) const {
+  const Vector along = span.Dots(identity);
+  return along.size() > 0 && along[0] > 0 ? std::min(1.F, along.norm()) : 0;
+}
+
+ViewMatch Appearance::ClosestView(const Observation& observation, bool compare_sketches) const {
+  Vector cosines = identities.Dots(observation.embedding.identity);
+  ViewMatch match;
+  match.cosine = cosines.maxCoeff(&match.view);
+  for (int tried = 0; compare_sketches && !sketches->empty() && tried < kSketchesCompared;
+       ++tried) {
+    int view = 0;
+    if (cosines.maxCoeff(&view) <= 0) break;
+    match.agreement =
+        std::max(match.agreement, SketchAgreement(observation.sketch, (*sketches)[view]));
+    cosines[view] = 0;
+  }
+  return match;
+}
+
+}  // namespace whatsit

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/features/embedder.h"
+#include "core/features/sketch.h"
+
+namespace whatsit {
+
+// What identity is judged by.
+struct Observation {
+  Embedding embedding;
+  Sketch sketch;
+};
+
+struct ViewMatch {
+  int view = 0;
+  float cosine = 0;
+  // The best SketchAgreement among the closest few views; 0 if none were compared.
+  float agreement = 0;
+};
+
+// How one object looks from all its taught sides. Immutable; safe to share.
+struct Appearance {
+  // `identities` has one row per view. A zero row is a view that is left out.
+  static Appearance Fit(const Matrix& identities,
+                        std::shared_ptr<const std::vector<Sketch>> sketches);
+
+  // From 0 to 1: the length of the part of `identity` that a small combination of the views
+  // explains, sqrt(k^T (K + r I)^-1 k) for its cosines k with the views and their own cosines K.
+  // Unlike the cosine with the nearest view, it stays high between views, and so tells a new side
+  // of this object from a look-alike.
+  float Similarity(const Vector& identity) const;
+
+  ViewMatch ClosestView(const Observation& observation, bool compare_sketches) const;
+
+  QuantisedMatrix identities;
+  // The views' principal axes, scaled so that Similarity is the length of a product with them.
+  // The first points towards the views.
+  QuantisedMatrix span;
+  // One per view, or none. Never null.
+  std::shared_ptr<const std::vector<Sketch>> sketches;
+};
+
+}  // namespace whatsit

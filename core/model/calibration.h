@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+
+#include "core/math/matrix.h"
+
+namespace whatsit {
+
+// What speaks for and against one object being the one in a picture.
+struct Evidence {
+  // Appearance::Similarity, and the highest for any other object or decoy.
+  float similarity = 0;
+  float rival_similarity = 0;
+  // The cosine with its category's kind, and the highest for any other category.
+  float affinity = 0;
+  float rival_affinity = 0;
+  // As in ViewMatch.
+  float view_cosine = 0;
+  float agreement = 0;
+  // As in Embedding. It tells a poor picture of a taught object from a good one of a stranger.
+  float damage = 0;
+};
+
+// A picture whose truth is known, put to a model that has not learned from it.
+struct Trial {
+  // For the model's first candidate.
+  Evidence evidence;
+  bool instance_right = false;
+  bool category_right = false;
+  // Whether the candidate's category has other instances, or could have.
+  bool has_category = false;
+  bool stranger = false;
+  bool disturbed = false;
+};
+
+// Turns evidence into probabilities, by two logistic regressions.
+struct Calibration {
+  static constexpr int kTerms = 6;
+
+  // `taught` are trials on the user's objects, of which there are `object_count`. `prior` are
+  // trials on rendered ones, which count for more the fewer those are. Both are weighted as if one
+  // picture in ten showed a stranger.
+  static Calibration Fit(std::span<const Trial> taught, int object_count,
+                         std::span<const Trial> prior);
+
+  float InstanceProbability(const Evidence& evidence) const;
+  // That the category is right, given that the instance is not.
+  float CategoryProbability(const Evidence& evidence) const;
+
+  // kTerms coefficients each.
+  Vector instance;
+  Vector category;
+};
+
+}  // namespace whatsit

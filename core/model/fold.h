@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "core/model/gallery.h"
+#include "core/model/study.h"
+
+namespace whatsit {
+
+// A run of objects that are compared with each other: the taught ones, or the decoys. Their
+// categories are numbered consecutively.
+struct ObjectRange {
+  int first = 0;
+  int count = 0;
+};
+
+// One round of cross-validation. Pictures that an embedder has learned from look better than they
+// are, so a fold has an embedder of its own, which never sees a third of the objects, a sixth of
+// the categories, or a sixth of the other objects' views. Those then play the strangers and the new
+// views.
+class Fold {
+ public:
+  static constexpr int kCount = 3;
+
+  // `index` is below kCount. `categories` are by object. All arguments must outlive the fold.
+  Fold(int index, const TrainingSet& set, std::span<const int> categories, const Study& study);
+
+  // The steps, in order. First an embedder is learned from these views,
+  std::vector<DescribedView> LearningViews() const;
+  void set_embedder(Embedder embedder) { embedder_.emplace(std::move(embedder)); }
+
+  // then every object is added, with a description of each view, from any number of threads,
+  void Add(int object, const Matrix& descriptions,
+           std::shared_ptr<const std::vector<Sketch>> sketches);
+
+  // and then the held-out pictures of `objects` are put to them. `decoys` may be empty.
+  std::vector<Trial> Try(ObjectRange objects, ObjectRange decoys) const;
+
+ private:
+  Gallery MakeGallery(ObjectRange objects, ObjectRange decoys) const;
+  QuantisedMatrix Kinds(ObjectRange objects) const;
+  std::optional<Trial> Put(const Gallery& gallery, ObjectRange objects, const DescribedView& view,
+                           int copy) const;
+
+  const TrainingSet& set_;
+  std::span<const int> categories_;
+  const Study& study_;
+  std::vector<bool> strangers_;           // By object.
+  std::vector<bool> strange_categories_;  // Those with only strangers.
+  std::vector<bool> held_out_views_;      // By row of the study.
+  std::optional<Embedder> embedder_;
+  std::vector<Appearance> appearances_;
+  std::vector<Vector> kinds_;
+};
+
+}  // namespace whatsit

@@ -1,0 +1,23 @@
+#include "core/model/load.h"
+
+#include "core/base/status.h"
+#include "core/model/eigenspace_model.h"
+#include "core/model/stored.h"
+#include "core/model/tree_model.h"
+
+namespace whatsit {
+
+absl::StatusOr<std::shared_ptr<const Model>> LoadModel(std::span<const Chunk> chunks) {
+  ASSIGN_OR_RETURN(const stored::Header::Kind kind, CheckHeader(chunks));
+  switch (kind) {
+    case stored::Header::KIND_TREE:
+      return TreeModel::Load(chunks.subspan(1));
+    case stored::Header::KIND_EIGENSPACE:
+      return LoadEigenspaceModel(chunks.subspan(1));
+    default:
+      return absl::FailedPreconditionError(
+          "the model was made by a method that this whatsit lacks; upgrade whatsit");
+  }
+}
+
+}  // namespace whatsit

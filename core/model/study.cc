@@ -1,0 +1,119 @@
+#include "core/model/study.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/knob.h"
+#include "core/base/status.h"
+#include "core/image/region.h"
+#include "core/render/disturb.h"
+#include "core/scene/locate.h"
+
+namespace whatsit {
+namespace {
+
+const int kMaxViews = Knob("mv", 2400);
+constexpr int kMinViewsPerObject = 8;
+// Copies are shared out between the views, within these bounds for each.
+const int kTotalCopies = Knob("tc", 9600);
+constexpr int kMaxCopies = 16;
+const int kDecoyCopies = Knob("dc", 2);
+constexpr int kValidatedViews = 256;
+constexpr int kCodebookCrops = 500;
+
+// Recognition looks again without trimming when it is unsure, so copies come both ways.
+const float kUntrimmedChance = Knob("ut", 0.25F);
+
+Crop DisturbedCrop(const Cutout& cutout, Random random) {
+  const bool trim = !random.Chance(kUntrimmedChance);
+  const Sighting sighting = Disturb(cutout, random);
+  const absl::StatusOr<cv::Rect> bounds = RegionBounds(sighting);
+  const Cutout untrimmed{.rgb = sighting.frame.rgb,
+                         .box = cv::Rect({0, 0}, sighting.frame.rgb.size())};
+  return NormaliseScale(trim && bounds.ok() ? LocateObject(sighting, *bounds) : untrimmed,
+                        kCropSide);
+}
+
+}  // namespace
+
+absl::StatusOr<Cutout> LoadCutout(const TrainingView& view) {
+  ASSIGN_OR_RETURN(const Sighting sighting, view.load());
+  ASSIGN_OR_RETURN(const cv::Rect bounds, RegionBounds(sighting));
+  return LocateObject(sighting, bounds);
+}
+
+std::vector<Specimen> ChooseSpecimens(const TrainingSet& set, int taught_count, Random random) {
+  const std::vector<int> objects = random.Sample(kMaxViews / kMinViewsPerObject, taught_count);
+  std::vector<Specimen> specimens;
+  for (const int object : objects) {
+    for (const int view : random.Sample(kMaxViews / objects.size(), set[object].views.size())) {
+      specimens.push_back({object, view});
+    }
+  }
+  const int copies = std::min<int>(kMaxCopies, kTotalCopies / specimens.size());
+  for (Specimen& specimen : specimens) specimen.copies = copies;
+  for (const int index : random.Sample(kValidatedViews, specimens.size()))
+    specimens[index].validated = true;
+
+  for (int object = taught_count; object < std::ssize(set); ++object) {
+    for (int view = 0; view < std::ssize(set[object].views); ++view)
+      specimens.push_back({object, view, kDecoyCopies});
+  }
+  std::ranges::sort(specimens, {}, &Specimen::place);
+  return specimens;
+}
+
+absl::StatusOr<Study> Study::Collect(const TrainingSet& set, std::span<const int> categories,
+                                     std::vector<Specimen> specimens, const Random& random,
+                                     Progress& progress) {
+  Study study{.specimens = std::move(specimens)};
+  int rows = 0;
+  for (const Specimen& specimen : study.specimens) {
+    study.views.push_back({rows, specimen.copies, specimen.object, categories[specimen.object]});
+    rows += specimen.rows();
+  }
+  study.crops.resize(rows);
+  RETURN_IF_ERROR(progress.ForEach(study.specimens.size(), 64, [&](int i) -> absl::Status {
+    const Specimen& specimen = study.specimens[i];
+    const int row = study.views[i].row;
+    ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(set[specimen.object].views[specimen.view]));
+    study.crops[row] = NormaliseScale(cutout, kCropSide);
+    const Cutout small = ReduceCutout(cutout, 2 * kCropSide);
+    for (int copy = row + 1; copy < row + specimen.rows(); ++copy) {
+      study.crops[copy] = DisturbedCrop(small, random.Fork(copy));
+    }
+    return absl::OkStatus();
+  }));
+  return study;
+}
+
+// Mostly clean views: it is between those that the finest distinctions are made.
+std::vector<Crop> Study::SampleCrops(bool with_copies, Random random) const {
+  std::vector<Crop> sample;
+  for (const int index : random.Sample(kCodebookCrops, views.size())) {
+    sample.push_back(crops[views[index].row + (with_copies && random.Chance(0.2F) ? 1 : 0)]);
+  }
+  return sample;
+}
+
+absl::Status Study::Describe(const Describer& describer, Progress& progress) {
+  descriptions.resize(crops.size(), describer.size());
+  sketches.resize(crops.size());
+  return progress.ForEach(views.size(), 128, [&](int i) {
+    for (int row = views[i].row; row < views[i].row + specimens[i].rows(); ++row) {
+      descriptions.row(row) = describer.Describe(crops[row]);
+      sketches[row] = MakeSketch(crops[row]);
+      if (row > views[i].row) crops[row] = {};
+    }
+    return absl::OkStatus();
+  });
+}
+
+std::optional<int> Study::RowOf(int object, int view) const {
+  const auto found =
+      std::ranges::equal_range(specimens, std::pair(object, view), {}, &Specimen::place);
+  if (found.begin() == found.end()) return std::nullopt;
+  return views[found.begin() - specimens.begin()].row;
+}
+
+}  // namespace whatsit

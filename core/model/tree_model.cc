@@ -1,0 +1,178 @@
+#include "core/model/tree_model.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/knob.h"
+#include "core/base/status.h"
+#include "core/features/pose_descriptor.h"
+#include "core/image/region.h"
+#include "core/scene/locate.h"
+#include "core/tree/search.h"
+
+namespace whatsit {
+namespace {
+
+static_assert(kPoseCropSide == kCropSide, "one crop serves for identity and for pose");
+
+// The instances that the tree proposes for rescoring.
+const int kBeamWidth = Knob("beam", 16);
+
+Gallery MakeGallery(const TreeModel::Parts& parts) {
+  Gallery gallery{.categories = NumberCategories(parts.categories), .decoys = parts.decoys};
+  std::vector<Vector> kinds;
+  for (const TaughtObject& object : parts.objects) {
+    gallery.appearances.push_back(&object.appearance);
+    kinds.push_back(MeanRow(object.kinds.ToMatrix()));
+  }
+  gallery.kinds = CategoryKinds(gallery.categories, kinds);
+  return gallery;
+}
+
+// The object's best view and pose by the greedy rule; absent if it was taught without angles.
+std::optional<Descent> BestLeaf(const TaughtObject& object, const Vector& tree_input) {
+  const std::vector<Descent> leaves =
+      Descend(object.branch.nodes, object.branch_weights, tree_input, 1);
+  return leaves.empty() ? std::nullopt : std::optional(leaves.front());
+}
+
+// Both set a candidate's pose, elevation and view, and return whether the angle can be trusted.
+bool PlaceOnManifold(const TaughtObject& object, std::span<const Vector> readings,
+                     Candidate& candidate) {
+  ManifoldMatch match = object.manifold->MatchBest(readings);
+  candidate.view_id = object.view_ids[match.view];
+  candidate.elevation_degrees = match.elevation_degrees;
+  if (!match.angle) return false;
+  candidate.pose = {match.angle->degrees, match.angle->stddev_degrees,
+                    std::move(match.angle->alternatives_degrees)};
+  return match.angle->trusted;
+}
+
+bool PlaceAtLeaf(const TaughtObject& object, const Vector& tree_input, int closest_view,
+                 Candidate& candidate) {
+  const std::optional<Descent> leaf = BestLeaf(object, tree_input);
+  const int view = leaf ? leaf->member : closest_view;
+  candidate.view_id = object.view_ids[view];
+  candidate.elevation_degrees = object.viewpoints[view].elevation_degrees;
+  if (leaf) candidate.pose = {.angle_degrees = *object.viewpoints[view].angle_degrees};
+  return leaf.has_value();
+}
+
+}  // namespace
+
+Vector TreeInput(const Embedding& embedding) {
+  constexpr float kBias = 0.5F;
+  Vector input(kTreeInputSize);
+  input << embedding.identity, embedding.kind, kBias;
+  return input;
+}
+
+TreeModel::TreeModel(Parts parts)
+    : parts_(std::move(parts)), gallery_(MakeGallery(parts_)), trunk_(gallery_.categories) {}
+
+absl::StatusOr<Recognition> TreeModel::Recognize(const Sighting& sighting,
+                                                 const RecognizeOptions& options) const {
+  ASSIGN_OR_RETURN(const cv::Rect bounds, RegionBounds(sighting));
+  const int count = std::max(1, options.max_candidates);
+  const Cutout cutout = LocateObject(sighting, bounds);
+  Look look = LookAt(cutout, count);
+
+  // Trimming can take part of an object, or mistake clutter for a backdrop.
+  static const float kDoubtful = Knob("look", 0.9F);
+  const bool trimmed = sighting.region.mask.empty() && !cutout.mask.empty();
+  if (trimmed && look.confidence < kDoubtful) {
+    Look untrimmed = LookAt({.rgb = sighting.frame.rgb, .box = bounds}, count);
+    if (untrimmed.confidence > look.confidence) look = std::move(untrimmed);
+  }
+  Recognition recognition = Answer(look, options);
+  recognition.box = bounds;
+  return recognition;
+}
+
+TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count) const {
+  Look look{.crop = NormaliseScale(cutout, kCropSide)};
+  const Observation observation{parts_.embedder.Embed(parts_.describer.Describe(look.crop)),
+                                MakeSketch(look.crop)};
+  look.tree_input = TreeInput(observation.embedding);
+  const auto propose = [&](int width) {
+    std::vector<int> objects;
+    for (const Descent& descent : Descend(trunk_, parts_.trunk_weights, look.tree_input, width)) {
+      objects.push_back(descent.member);
+    }
+    return objects;
+  };
+
+  std::vector<int> objects = propose(kBeamWidth);
+  if (parts_.greedy) {
+    const int chosen = propose(1).front();
+    if (std::ranges::find(objects, chosen) == objects.end()) objects.push_back(chosen);
+    look.ranked = gallery_.Rank(observation, objects, objects.size());
+    std::ranges::stable_partition(look.ranked,
+                                  [&](const Hypothesis& h) { return h.object == chosen; });
+  } else {
+    look.ranked = gallery_.Rank(observation, objects, count);
+  }
+  // A caller who wants more candidates than the beam holds gets the rest from a wider one.
+  if (count > std::ssize(objects)) {
+    for (const Hypothesis& more : gallery_.Rank(observation, propose(count), count)) {
+      if (std::ranges::find(objects, more.object) == objects.end()) look.ranked.push_back(more);
+    }
+  }
+  look.ranked.resize(std::min<size_t>(count, look.ranked.size()));
+  look.confidence = parts_.calibration.InstanceProbability(look.ranked.front().evidence);
+  if (const char* f = getenv("DUMPQ")) {
+    static FILE* o = fopen(f, "w");
+    auto& e = look.ranked[0].evidence;
+    fprintf(o, "%d %g %g %g %g %g %g %g\n", look.ranked[0].object, e.similarity, e.rival_similarity,
+            e.affinity, e.rival_affinity, e.view_cosine, e.agreement, e.damage);
+  }  // LAB
+  return look;
+}
+
+Recognition TreeModel::Answer(const Look& look, const RecognizeOptions& options) const {
+  const Hypothesis& best = look.ranked.front();
+  Recognition recognition{.category_confidence = look.confidence,
+                          .instance_known = look.confidence >= options.min_confidence,
+                          .path = PathTo(best.object, look.tree_input)};
+  if (!parts_.categories[best.object].empty()) {
+    recognition.category_confidence +=
+        (1 - look.confidence) * parts_.calibration.CategoryProbability(best.evidence);
+  }
+  recognition.category_known = recognition.category_confidence >= options.min_confidence;
+
+  std::vector<Vector> readings;
+  if (parts_.objects[best.object].manifold) readings = RolledPoseDescriptors(look.crop);
+  // Each probability is estimated on its own. Together they must fall, and sum to at most 1.
+  float unclaimed = 1;
+  float ceiling = 1;
+  for (const Hypothesis& hypothesis : look.ranked) {
+    const TaughtObject& object = parts_.objects[hypothesis.object];
+    ceiling =
+        std::min({ceiling, unclaimed, parts_.calibration.InstanceProbability(hypothesis.evidence)});
+    unclaimed -= ceiling;
+    Candidate& candidate = recognition.candidates.emplace_back(
+        Candidate{.object_id = object.id, .confidence = ceiling});
+    const bool trusted = object.manifold
+                             ? PlaceOnManifold(object, readings, candidate)
+                             : PlaceAtLeaf(object, look.tree_input, hypothesis.view, candidate);
+    if (&hypothesis == &best) recognition.angle_known = recognition.instance_known && trusted;
+  }
+  return recognition;
+}
+
+std::vector<PathStep> TreeModel::PathTo(int object, const Vector& tree_input) const {
+  using Level = PathStep::Level;
+  const int node = trunk_.NodeOf(object);
+  std::vector<PathStep> path = {
+      {Level::kCategory, parts_.trunk_weights.Dots(tree_input, trunk_.Parent(node), 1)[0]},
+      {Level::kInstance, parts_.trunk_weights.Dots(tree_input, node, 1)[0]}};
+  const TaughtObject& taught = parts_.objects[object];
+  if (const std::optional<Descent> leaf = BestLeaf(taught, tree_input)) {
+    path.push_back({Level::kView, leaf->group_score, taught.branch.angles_degrees[leaf->group]});
+    path.push_back(
+        {Level::kPose, leaf->member_score, taught.viewpoints[leaf->member].angle_degrees});
+  }
+  return path;
+}
+
+}  // namespace whatsit
