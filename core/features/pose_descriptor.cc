@@ -18,6 +18,7 @@ constexpr int kCells = 5;
 constexpr int kDirections = 12;
 constexpr int kHues = 6;
 constexpr int kChannels = kDirections + kHues + 1;  // The last is grey.
+static_assert(kCells * kCells * kChannels == kPoseDescriptorSize);
 // Votes are gathered in blocks of 2x2 pixels.
 constexpr int kBlocks = kPoseCropSide / 2;
 
@@ -196,7 +197,7 @@ Vector Describe(const cv::Mat3b& rgb, const Plane& weights) {
   edges.leftCols(kHalf) += kReverseShare * cells.middleCols(kHalf, kHalf);
   edges.rightCols(kHalf) += kReverseShare * cells.leftCols(kHalf);
 
-  Vector descriptor(cells.size());
+  Vector descriptor(kPoseDescriptorSize);
   descriptor << UnitRoot(edges), kColourWeight * UnitRoot(cells.rightCols(kHues + 1));
   return descriptor.normalized();
 }

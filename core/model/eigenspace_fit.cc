@@ -9,14 +9,16 @@
 #include "core/image/region.h"
 #include "core/model/eigenspace_model.h"
 #include "core/model/eigenspace_parts.h"
+#include "core/model/progress.h"
 #include "core/scene/locate.h"
 
 namespace whatsit {
 namespace {
 
-// The share of the training that learning the eigenspaces takes, and that projecting views does.
-constexpr double kLearningShare = 0.65;
-constexpr double kProjectingShare = 0.3;
+// Of the stages, in per cent of the training.
+constexpr double kLearningCost = 65;
+constexpr double kProjectingCost = 30;
+constexpr double kManifoldsCost = 5;
 
 // A "step" is the squared distance from a view to the most similar other view of its object.
 // Stands in when no object has two different views.
@@ -74,7 +76,8 @@ EigenspaceObject Labels(const TrainingObject& taught) {
 
 class Trainer {
  public:
-  Trainer(const TrainingSet& set, const FitObserver& observer) : set_(set), observer_(observer) {
+  Trainer(const TrainingSet& set, const FitObserver& observer)
+      : set_(set), progress_(observer, kLearningCost + kProjectingCost + kManifoldsCost) {
     for (int object = 0; object < std::ssize(set); ++object) {
       parts_.objects.push_back(Labels(set[object]));
       for (int view = 0; view < std::ssize(set[object].views); ++view) {
@@ -86,11 +89,12 @@ class Trainer {
   absl::StatusOr<FittedModel> Fit(Random random) && {
     RETURN_IF_ERROR(LearnEigenspaces(random));
     RETURN_IF_ERROR(ProjectViews());
-    RETURN_IF_ERROR(Report(FitProgress::Phase::kManifolds, kLearningShare + kProjectingShare));
+    progress_.Begin(FitProgress::Phase::kManifolds, kManifoldsCost);
+    RETURN_IF_ERROR(progress_.Report(0));
     SetLimits(parts_.objects);
     std::shared_ptr<const Model> model = MakeEigenspaceModel(std::move(parts_));
-    RETURN_IF_ERROR(Report(FitProgress::Phase::kManifolds, 1));
-    return FittedModel{std::move(model), progress_};
+    RETURN_IF_ERROR(progress_.Report(1));
+    return FittedModel{std::move(model), progress_.state()};
   }
 
  private:
@@ -107,24 +111,20 @@ class Trainer {
     return LoadAppearance(set_[views_[index].object].views[views_[index].view]);
   }
 
-  absl::Status Report(FitProgress::Phase phase, double fraction) {
-    progress_ = {.phase = phase, .fraction = fraction};
-    if (!observer_ || observer_(progress_)) return absl::OkStatus();
-    return absl::CancelledError("the training was cancelled");
-  }
-
   // Shuffled views make each batch speak for the whole set, so that no axis is dropped too early.
   absl::Status LearnEigenspaces(Random random) {
+    progress_.Begin(FitProgress::Phase::kProjection, kLearningCost);
     const std::vector<int> order = random.Sample(size(), size());
     std::array<EigenspaceLearner, kBands> learners;
     for (int first = 0; first < size(); first += kBatchSize) {
-      RETURN_IF_ERROR(Report(FitProgress::Phase::kProjection, kLearningShare * first / size()));
+      RETURN_IF_ERROR(progress_.Report(static_cast<double>(first) / size()));
       const int count = std::min(kBatchSize, size() - first);
       Matrix batch(kBands * count, kAppearancePixels);
       RETURN_IF_ERROR(TryParallelFor(count, [&](int i) -> absl::Status {
         ASSIGN_OR_RETURN(const Matrix appearance, Load(order[first + i]));
-        for (int band = 0; band < kBands; ++band)
+        for (int band = 0; band < kBands; ++band) {
           batch.row(band * count + i) = appearance.row(band);
+        }
         return absl::OkStatus();
       }));
       ParallelFor(kBands, [&](int band) {
@@ -136,20 +136,15 @@ class Trainer {
   }
 
   absl::Status ProjectViews() {
+    progress_.Begin(FitProgress::Phase::kFeatures, kProjectingCost);
     std::vector<float> residuals(size());
-    for (int first = 0; first < size(); first += kBatchSize) {
-      RETURN_IF_ERROR(Report(FitProgress::Phase::kFeatures,
-                             kLearningShare + kProjectingShare * first / size()));
-      RETURN_IF_ERROR(
-          TryParallelFor(std::min(kBatchSize, size() - first), [&](int i) -> absl::Status {
-            ASSIGN_OR_RETURN(const Matrix appearance, Load(first + i));
-            const Eigenspace::Projection projection = parts_.Project(appearance);
-            const auto [object, view] = views_[first + i];
-            parts_.objects[object].coordinates.row(view) = projection.coordinates;
-            residuals[first + i] = projection.residual;
-            return absl::OkStatus();
-          }));
-    }
+    RETURN_IF_ERROR(progress_.ForEach(size(), kBatchSize, [&](int i) -> absl::Status {
+      ASSIGN_OR_RETURN(const Matrix appearance, Load(i));
+      const Eigenspace::Projection projection = parts_.Project(appearance);
+      parts_.objects[views_[i].object].coordinates.row(views_[i].view) = projection.coordinates;
+      residuals[i] = projection.residual;
+      return absl::OkStatus();
+    }));
     for (int i = 0; i < size(); ++i) {
       float& largest = parts_.objects[views_[i].object].residual_limit;
       largest = std::max(largest, residuals[i]);
@@ -158,10 +153,9 @@ class Trainer {
   }
 
   const TrainingSet& set_;
-  const FitObserver& observer_;
   std::vector<Place> views_;
   EigenspaceParts parts_;
-  FitProgress progress_;
+  Progress progress_;
 };
 
 }  // namespace

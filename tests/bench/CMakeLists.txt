@@ -11,6 +11,7 @@ file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cc peers/*.cc)
 whatsit_program(whatsit-bench
   SOURCES benchmark.cc main.cc product.cc splits.cc trials.cc ${benchmarks}
   PRIVATE whatsit::client whatsit::programs whatsit::rendered_files whatsit::report whatsit::terminal
+          whatsit::manifold whatsit::model whatsit::scene
           PkgConfig::grpc system::opencv_features2d system::opencv_flann system::opencv_imgproc)
 add_dependencies(whatsit-bench whatsit whatsit-server)
 set_source_files_properties(main.cc PROPERTIES COMPILE_DEFINITIONS
