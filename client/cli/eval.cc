@@ -88,9 +88,10 @@ absl::StatusOr<Evaluation> Evaluate(const Context& context, std::span<const Inpu
 }
 
 std::string Heading(const Evaluation& evaluation) {
-  return absl::StrFormat("Model %d on %s, %d of strangers", evaluation.model_version,
-                         Count(std::ssize(evaluation.outcomes), "view"),
-                         evaluation.StrangerCount());
+  const int64_t strangers = evaluation.StrangerCount();
+  return absl::StrFormat(
+      "Model %d on %s%s", evaluation.model_version, Count(std::ssize(evaluation.outcomes), "view"),
+      strangers > 0 ? absl::StrFormat(", of which %d show strangers", strangers) : "");
 }
 
 std::string AsJson(const Evaluation& evaluation) {
