@@ -32,7 +32,8 @@ class EscapedMessage final : public spdlog::custom_flag_formatter {
 void StartLogging() {
   auto formatter = std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::utc);
   formatter->add_flag<EscapedMessage>('*').set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l: %*");
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("whatsit"));
+  spdlog::set_default_logger(std::make_shared<spdlog::logger>(
+      "whatsit", std::make_shared<spdlog::sinks::stderr_sink_mt>()));
   spdlog::set_formatter(std::move(formatter));
   if (std::getenv("GRPC_VERBOSITY") == nullptr) gpr_set_log_function([](gpr_log_func_args*) {});
 }

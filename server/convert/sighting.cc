@@ -22,11 +22,15 @@ RawImage View(const v1::RawImage& raw) {
 
 // Reads an image with whichever of the two functions suits its form.
 template <typename FromEncoded, typename FromRaw, typename... Extra>
-auto Decode(const char* part, const v1::Image& image, FromEncoded from_encoded, FromRaw from_raw,
-            Extra... extra) {
-  auto pixels = image.has_raw() ? from_raw(View(image.raw()), extra...)
-                                : from_encoded(image.encoded(), extra...);
-  if (!pixels.ok()) pixels = WithContext(pixels.status(), part);
+auto Decode(const v1::Image& image, FromEncoded from_encoded, FromRaw from_raw, Extra... extra) {
+  return image.has_raw() ? from_raw(View(image.raw()), extra...)
+                         : from_encoded(image.encoded(), extra...);
+}
+
+// A failure that names no part is the picture's.
+template <typename Pixels>
+absl::StatusOr<Pixels> AsPart(const char* part, absl::StatusOr<Pixels> pixels) {
+  if (!pixels.ok()) return WithContext(pixels.status(), part);
   return pixels;
 }
 
@@ -58,12 +62,12 @@ absl::StatusOr<Sighting> DecodeFrame(const v1::Frame& frame) {
     ASSIGN_OR_RETURN(whole.frame.camera, ToCamera(frame.camera()));
   }
   ASSIGN_OR_RETURN(const std::optional<double> depth_scale, DepthScale(frame));
-  ASSIGN_OR_RETURN(Picture picture, Decode("image", frame.image(), DecodePicture, PictureFromRaw));
+  ASSIGN_OR_RETURN(Picture picture, Decode(frame.image(), DecodePicture, PictureFromRaw));
   whole.frame.rgb = std::move(picture.rgb);
   whole.region.mask = std::move(picture.mask);
   if (frame.has_depth()) {
-    ASSIGN_OR_RETURN(whole.frame.depth_metres,
-                     Decode("depth", frame.depth(), DecodeDepth, DepthFromRaw, depth_scale));
+    ASSIGN_OR_RETURN(whole.frame.depth_metres, AsPart("depth", Decode(frame.depth(), DecodeDepth,
+                                                                      DepthFromRaw, depth_scale)));
   }
   return whole;
 }
@@ -74,7 +78,8 @@ absl::StatusOr<Sighting> SelectRegion(Sighting whole, const v1::Region& region) 
     whole.region.box = cv::Rect(box.x(), box.y(), box.width(), box.height());
   }
   if (region.has_mask()) {
-    ASSIGN_OR_RETURN(whole.region.mask, Decode("mask", region.mask(), DecodeMask, MaskFromRaw));
+    ASSIGN_OR_RETURN(whole.region.mask,
+                     AsPart("mask", Decode(region.mask(), DecodeMask, MaskFromRaw)));
   }
   return whole;
 }

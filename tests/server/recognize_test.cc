@@ -138,7 +138,7 @@ TEST_F(Recognizing, ABadRequestNamesItsCause) {
   expect_refusal("at most 256", [](auto& r) {
     while (r.regions_size() <= 256) r.add_regions();
   });
-  expect_refusal("image: ", [](auto& r) {
+  expect_refusal("encoding", [](auto& r) {
     r.mutable_frame()->mutable_image()->mutable_raw()->set_encoding(std::string(50'000, '%'));
   });
 }

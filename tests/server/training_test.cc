@@ -8,6 +8,7 @@
 
 #include "core/base/parallel.h"
 #include "server/training/background_arena.h"
+#include "server/training/settings.h"
 #include "server/training/trainer.h"
 #include "tests/server/fake_engine.h"
 #include "tests/server/store_fixture.h"
@@ -175,6 +176,23 @@ TEST_F(Training, ADamagedViewIsNamedAndAddingItAgainMendsIt) {
   EXPECT_THAT(Await(Submit()), FailsWith(StatusCode::kDataLoss, "of \"mug\""));
   Add(GreyView("mug", 10));
   EXPECT_EQ(Train().model_version(), 1);
+}
+
+TEST(Settings, ReachTheEngine) {
+  v1::TrainingSettings settings;
+  EXPECT_EQ(ToFitOptions(settings).method, Method::kTree);
+  EXPECT_FALSE(ToFitOptions(settings).lambda || ToFitOptions(settings).iterations);
+  settings.set_method(v1::TrainingSettings::EIGENSPACE);
+  EXPECT_EQ(ToFitOptions(settings).method, Method::kEigenspace);
+  settings.set_method(v1::TrainingSettings::LAI);
+  settings.set_lambda(0.5);
+  settings.set_iterations(9);
+  settings.set_greedy(true);
+  const FitOptions options = ToFitOptions(settings);
+  EXPECT_EQ(options.method, Method::kLai);
+  EXPECT_EQ(options.lambda, 0.5);
+  EXPECT_EQ(options.iterations, 9);
+  EXPECT_TRUE(options.greedy);
 }
 
 TEST(BackgroundArena, LowersItsOwnThreadsAlone) {
