@@ -192,6 +192,7 @@ class EigenspaceModel final : public Model {
     order.resize(std::min<int>(order.size(), std::max(kShortlist, wanted)));
 
     std::vector<Guess> guesses;
+    guesses.reserve(order.size());
     for (const int object : order) {
       guesses.push_back(Examine(query, object, std::ranges::count(votes, object)));
     }
