@@ -53,7 +53,9 @@ void BuildCar(Designer& design) {
   if (design.Choose(2) == 0) {
     design.Add(Coachwork({2, width, height}, {0, 0, height / 2}), paint);
     design.Add(Coachwork(cabin, seat + cv::Point3f(0, 0, cabin.z / 2)), DarkGlass());
-    design.Add(Coachwork({cabin.x, cabin.y, 0.05F}, seat + cv::Point3f(0, 0, cabin.z)), paint);
+    design.Add(
+        Coachwork({cabin.x + 0.04F, cabin.y + 0.04F, 0.05F}, seat + cv::Point3f(0, 0, cabin.z)),
+        paint);
   } else {
     design.Add(
         Moved(Ellipsoid({width * 0.58F, 1.1F, height * 0.8F}), {0, 0, height / 2}, AboutZ(90)),
