@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <iostream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_format.h"
 #include "client/cli/sources/files.h"
 #include "client/cli/sources/source.h"
-#include "core/base/random.h"
 #include "core/base/status.h"
 #include "core/codec/encode.h"
 #include "core/render/turntable.h"
@@ -26,12 +26,21 @@ constexpr int kTaughtStepDegrees = 15;
 struct Pick {
   int category;
   int instance;
+  int asked_degrees;  // Between two taught angles.
 };
 
 // The first ones come in pairs of look-alikes.
-constexpr auto kTaught = std::to_array<Pick>(
-    {{0, 0}, {0, 1}, {1, 0}, {1, 1}, {2, 0}, {2, 1}, {3, 0}, {5, 0}, {6, 0}, {9, 0}});
-constexpr auto kStrangers = std::to_array<Pick>({{11, 0}, {17, 0}});
+constexpr auto kTaught = std::to_array<Pick>({{0, 0, 9},
+                                              {0, 1, 187},
+                                              {1, 0, 38},
+                                              {1, 1, 127},
+                                              {2, 0, 220},
+                                              {2, 1, 34},
+                                              {3, 0, 67},
+                                              {5, 0, 305},
+                                              {6, 0, 158},
+                                              {9, 0, 292}});
+constexpr auto kStrangers = std::to_array<Pick>({{11, 0, 30}, {17, 0, 30}});
 
 absl::Status WritePng(const fs::path& path, const cv::Mat3b& rgb) {
   ASSIGN_OR_RETURN(const std::string bytes, EncodePng(rgb));
@@ -66,15 +75,13 @@ class Album {
 absl::Status RenderPictures(const fs::path& folder) {
   Album taught(folder / "taught");
   Album asked(folder / "asked");
-  Random random(kSeed);
   for (const Pick& pick : kTaught) {
     for (int angle = 0; angle < 360; angle += kTaughtStepDegrees) {
       RETURN_IF_ERROR(taught.Photograph(pick, angle));
     }
-    const int taught_angle = kTaughtStepDegrees * random.Below(360 / kTaughtStepDegrees);
-    RETURN_IF_ERROR(asked.Photograph(pick, taught_angle + 4 + random.Below(8)));
+    RETURN_IF_ERROR(asked.Photograph(pick, pick.asked_degrees));
   }
-  for (const Pick& pick : kStrangers) RETURN_IF_ERROR(asked.Photograph(pick, 30));
+  for (const Pick& pick : kStrangers) RETURN_IF_ERROR(asked.Photograph(pick, pick.asked_degrees));
   RETURN_IF_ERROR(taught.WriteManifest());
   return asked.WriteManifest();
 }
