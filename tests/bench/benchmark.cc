@@ -16,12 +16,13 @@ std::vector<Benchmark>& Registry() {
 
 }  // namespace
 
-Context::Context(std::string name, Settings settings, std::vector<std::string> parts)
-    : name_(std::move(name)), settings_(std::move(settings)), parts_(std::move(parts)) {}
+Context::Context(std::string name, Settings settings, std::vector<std::string> selection)
+    : name_(std::move(name)), settings_(std::move(settings)), selection_(std::move(selection)) {}
 
 bool Context::Wants(const std::string& part) const {
-  return parts_.empty() ||
-         std::ranges::any_of(parts_, [&](const auto& wanted) { return IsWithin(part, wanted); });
+  return selection_.empty() || std::ranges::any_of(selection_, [&](const auto& wanted) {
+           return IsWithin(name_ + "/" + part, wanted);
+         });
 }
 
 absl::Status Context::Publish(const std::string& text) {

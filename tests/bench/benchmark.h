@@ -22,8 +22,8 @@ struct Settings {
 // One run of one benchmark.
 class Context {
  public:
-  // `parts` are the parts that were asked for; none stands for all.
-  Context(std::string name, Settings settings, std::vector<std::string> parts);
+  // `selection` is what was asked for, such as "accuracy/eth-80"; none stands for all.
+  Context(std::string name, Settings settings, std::vector<std::string> selection);
 
   const Settings& settings() const { return settings_; }
 
@@ -38,7 +38,7 @@ class Context {
  private:
   std::string name_;
   Settings settings_;
-  std::vector<std::string> parts_;
+  std::vector<std::string> selection_;
   std::string published_;
 };
 

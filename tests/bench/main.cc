@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
-#include <map>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "client/cli/terminal/table.h"
 #include "core/base/status.h"
 #include "tests/bench/benchmark.h"
@@ -33,20 +31,17 @@ std::string Help() {
   return kUsage + table.Text();
 }
 
-// The parts wanted of each benchmark, by its name. None stands for all.
-using Selection = std::map<std::string, std::vector<std::string>>;
+// Whether `word` names the benchmark, or some of its parts.
+bool Selects(const std::string& word, const Benchmark& benchmark) {
+  return word == benchmark.name ||
+         std::ranges::any_of(benchmark.parts, [&](const std::string& part) {
+           return IsWithin(benchmark.name + "/" + part, word);
+         });
+}
 
-absl::Status Select(const std::string& word, Selection& selection) {
-  const std::pair<std::string, std::string> path = absl::StrSplit(word, absl::MaxSplits('/', 1));
-  const auto benchmark = std::ranges::find(Benchmarks(), path.first, &Benchmark::name);
-  const auto is_selected = [&](const std::string& part) { return IsWithin(part, path.second); };
-  if (benchmark == Benchmarks().end() ||
-      (!path.second.empty() && std::ranges::none_of(benchmark->parts, is_selected))) {
-    return absl::InvalidArgumentError("there is no benchmark '" + word + "'");
-  }
-  std::vector<std::string>& parts = selection[benchmark->name];
-  if (!path.second.empty()) parts.push_back(path.second);
-  return absl::OkStatus();
+bool IsKnown(const std::string& word) {
+  return std::ranges::any_of(Benchmarks(),
+                             [&](const Benchmark& one) { return Selects(word, one); });
 }
 
 absl::StatusOr<fs::path> DataFolder() {
@@ -58,13 +53,12 @@ absl::StatusOr<fs::path> DataFolder() {
   return absl::NotFoundError(absl::StrCat("WHATSIT_DATA is ", chosen, ", which is not a folder"));
 }
 
-absl::Status RunSelected(const Selection& selection, bool quick) {
+absl::Status RunSelected(const std::vector<std::string>& selection, bool quick) {
   ASSIGN_OR_RETURN(const fs::path data_folder, DataFolder());
   for (const Benchmark& benchmark : Benchmarks()) {
-    const auto selected = selection.find(benchmark.name);
-    if (selected == selection.end() && (benchmark.slow || !selection.empty())) continue;
-    Context context(benchmark.name, {data_folder, WHATSIT_OUTPUT_FOLDER, quick},
-                    selection.empty() ? std::vector<std::string>() : selected->second);
+    const auto selects = [&](const std::string& word) { return Selects(word, benchmark); };
+    if (selection.empty() ? benchmark.slow : std::ranges::none_of(selection, selects)) continue;
+    Context context(benchmark.name, {data_folder, WHATSIT_OUTPUT_FOLDER, quick}, selection);
     RETURN_IF_ERROR(
         context.Publish(absl::StrCat("== ", benchmark.name, ": ", benchmark.summary,
                                      quick ? " (--quick: a few objects only)\n" : "\n")));
@@ -75,7 +69,7 @@ absl::Status RunSelected(const Selection& selection, bool quick) {
 }
 
 int Main(const std::vector<std::string>& words) {
-  Selection selection;
+  std::vector<std::string> selection;
   bool quick = false;
   for (const std::string& word : words) {
     if (word == "--help" || word == "-h") {
@@ -84,8 +78,10 @@ int Main(const std::vector<std::string>& words) {
     }
     if (word == "--quick") {
       quick = true;
-    } else if (const absl::Status status = Select(word, selection); !status.ok()) {
-      std::cerr << "bench: " << status.message() << "\n\n" << Help();
+    } else if (IsKnown(word)) {
+      selection.push_back(word);
+    } else {
+      std::cerr << "bench: there is no benchmark '" << word << "'\n\n" << Help();
       return 2;
     }
   }

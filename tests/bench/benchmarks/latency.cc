@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -27,6 +28,9 @@ namespace {
 // have the caches to itself.
 constexpr int kPicturesPerTurn = 100;
 constexpr int kWarmUpPictures = 20;
+
+// On COIL-100, searching harder than this makes SIFT slower and no more accurate.
+constexpr SearchEffort kTunedEffort{.trees = 1, .checks = 8};
 
 struct Contender {
   std::string name;
@@ -63,7 +67,8 @@ Contender Whatsit(const std::string& address) {
           }};
 }
 
-absl::StatusOr<Contender> Sift(const std::vector<Entry>& taught) {
+absl::StatusOr<Contender> Sift(const std::string& name, const SearchEffort& effort,
+                               const std::vector<Entry>& taught) {
   ASSIGN_OR_RETURN(const std::vector<cv::Mat3b> pictures, LoadPictures(taught));
   const std::vector<std::string> instances = InstancesOf(taught);
   std::vector<int> labels;
@@ -71,9 +76,8 @@ absl::StatusOr<Contender> Sift(const std::vector<Entry>& taught) {
   for (const Entry& view : taught) {
     labels.push_back(std::ranges::find(instances, view.instance) - instances.begin());
   }
-  return Contender{"SIFT and FLANN, in process",
-                   [instances, sift = std::make_shared<SiftVoting>(pictures, labels)](
-                       const cv::Mat3b& rgb) { return instances[sift->Recognise(rgb)]; }};
+  return Contender{name, [instances, sift = std::make_shared<SiftVoting>(pictures, labels, effort)](
+                             const cv::Mat3b& rgb) { return instances[sift->Recognise(rgb)]; }};
 }
 
 Contender Transport(const std::string& address) {
@@ -112,21 +116,24 @@ absl::Status Race(std::vector<Contender>& contenders, const std::vector<Entry>& 
   return absl::OkStatus();
 }
 
-std::string TimeTable(const std::vector<Contender>& contenders, const Contender& peer) {
+std::string TimeTable(const std::vector<Contender>& contenders, const Contender& sift,
+                      const Contender& tuned) {
   constexpr auto kRight = cli::Table::Align::kRight;
   cli::Table table({{"METHOD"},
                     {"INSTANCE", kRight},
                     {"p50 ms", kRight},
                     {"p99 ms", kRight},
                     {"MEAN ms", kRight},
-                    {"p50 / SIFT'S", kRight}});
+                    {"p50 / DEFAULT SIFT", kRight},
+                    {"p50 / TUNED SIFT", kRight}});
   const auto number = [](double value) { return absl::StrFormat("%.2f", value); };
   for (const Contender& one : contenders) {
     const double accuracy = 1.0 * one.right / one.milliseconds.size();
     table.AddRow({one.name,
                   one.answered == 0 ? "-" : FormatValue(Measure::Unit::kFraction, accuracy),
                   number(one.Percentile(50)), number(one.Percentile(99)), number(one.Mean()),
-                  number(one.Percentile(50) / peer.Percentile(50))});
+                  number(one.Percentile(50) / sift.Percentile(50)),
+                  number(one.Percentile(50) / tuned.Percentile(50))});
   }
   return table.Text();
 }
@@ -152,17 +159,20 @@ absl::Status Run(Context& context) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Product> product, Product::Teach(split.taught));
   RETURN_IF_ERROR(product->Restart({"--threads", "1"}));
   Announce("teaching SIFT");
-  ASSIGN_OR_RETURN(const Contender sift, Sift(split.taught));
+  ASSIGN_OR_RETURN(const Contender sift, Sift("SIFT, OpenCV's defaults", {}, split.taught));
+  ASSIGN_OR_RETURN(const Contender tuned, Sift("SIFT, tuned", kTunedEffort, split.taught));
 
   Announce("timing");
   cv::setNumThreads(1);
-  std::vector<Contender> contenders = {Whatsit(product->address()), sift,
+  std::vector<Contender> contenders = {Whatsit(product->address()), sift, tuned,
                                        Transport(product->address())};
   RETURN_IF_ERROR(Race(contenders, split.asked));
   RETURN_IF_ERROR(context.Publish(
-      absl::StrFormat("%s: %d raw 128x128 crops, one at a time, on one thread.\n\n%s\n"
+      absl::StrFormat("%s: %d raw 128x128 crops, one at a time, on one thread.\n"
+                      "whatsit's time is a round trip on loopback; SIFT with FLANN voting runs in "
+                      "this process.\n\n%s\n"
                       "Teaching %d views on all cores: add %.1f s + train %.1f s = %.1f s.\n",
-                      name, split.asked.size(), TimeTable(contenders, contenders[1]),
+                      name, split.asked.size(), TimeTable(contenders, contenders[1], contenders[2]),
                       split.taught.size(), product->add_seconds(), product->train_seconds(),
                       product->add_seconds() + product->train_seconds())));
   return context.Publish("distribution", TimeFigure(contenders));

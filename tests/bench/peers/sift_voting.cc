@@ -9,16 +9,13 @@
 namespace whatsit::bench {
 namespace {
 
-constexpr int kLayersPerOctave = 3;
-constexpr double kContrastThreshold = 0.02;
-constexpr int kTrees = 2;
-constexpr int kChecks = 32;
 constexpr int kNeighbours = 4;
 
 }  // namespace
 
-SiftVoting::SiftVoting(const std::vector<cv::Mat3b>& pictures, const std::vector<int>& labels)
-    : sift_(cv::SIFT::create(0, kLayersPerOctave, kContrastThreshold)) {
+SiftVoting::SiftVoting(const std::vector<cv::Mat3b>& pictures, const std::vector<int>& labels,
+                       const SearchEffort& effort)
+    : effort_(effort) {
   std::vector<cv::Mat> described(pictures.size());
   ParallelFor(pictures.size(), [&](int i) { described[i] = Describe(pictures[i]); });
   for (size_t i = 0; i < pictures.size(); ++i) {
@@ -26,7 +23,7 @@ SiftVoting::SiftVoting(const std::vector<cv::Mat3b>& pictures, const std::vector
     label_of_descriptor_.insert(label_of_descriptor_.end(), described[i].rows, labels[i]);
     label_count_ = std::max(label_count_, labels[i] + 1);
   }
-  index_.build(descriptors_, cv::flann::KDTreeIndexParams(kTrees));
+  index_.build(descriptors_, cv::flann::KDTreeIndexParams(effort.trees));
 }
 
 // RootSIFT (Arandjelovic and Zisserman 2012), which matches better at no cost.
@@ -52,7 +49,7 @@ int SiftVoting::Recognise(const cv::Mat3b& rgb) {
   cv::Mat1i neighbours;
   cv::Mat1f distances;
   index_.knnSearch(descriptors, neighbours, distances, kNeighbours,
-                   cv::flann::SearchParams(kChecks));
+                   cv::flann::SearchParams(effort_.checks));
   std::vector<float> votes(label_count_);
   for (int i = 0; i < neighbours.rows; ++i) {
     for (int k = 0; k + 1 < kNeighbours; ++k) {
