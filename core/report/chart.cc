@@ -190,7 +190,7 @@ class Painter {
     for (size_t i = 0; i < chart_.series.size(); ++i) {
       const Series& series = chart_.series[i];
       if (series.name.empty()) continue;
-      const double width = 34 + series.name.size() * kCharacterWidth;
+      const double width = 42 + series.name.size() * kCharacterWidth;
       if (at.x + width > kWidth) at = {kLeft, at.y + kLineHeight};
       if (series.style == Style::kGuide) {
         Stroke({{at.x, at.y - 4}, {at.x + 14, at.y - 4}}, series.style, ColourOf(i));

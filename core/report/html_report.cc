@@ -43,7 +43,7 @@ p { margin: 4px 0 12px; }
 small { display: block; font-size: 12px; }
 .card { margin: 0; background: #fff; border: 1px solid #dfe3e9; border-radius: 8px; overflow: auto; }
 .grid { display: grid; gap: 12px; margin: 16px 0 0; }
-dl.grid { grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); }
+dl.grid { grid-template-columns: repeat(auto-fit, minmax(130px, 1fr)); }
 dl .card { display: flex; flex-direction: column; justify-content: space-between; padding: 12px 14px; }
 dt { font-size: 13px; }
 dd { margin: 0; font-size: 27px; font-weight: 600; }

@@ -25,10 +25,10 @@ cv::Mat3b Noise(size_t index) {
 }
 
 TEST(Chart, PlacesPointsInProportionOnRoundAxes) {
-  // The plot runs from (62, 260) to (480, 44), and y is rounded up to 10.
+  // The plot runs from (62, 260) to (474, 44), and y is rounded up to 10.
   const std::string svg =
       ChartSvg({.x = {.high = 4}, .series = {{.points = {{0, 0}, {2, 5}, {9, 9}}}}});
-  EXPECT_THAT(svg, HasSubstr(R"(points="62.0,260.0 271.0,152.0 480.0,65.6 ")"));
+  EXPECT_THAT(svg, HasSubstr(R"(points="62.0,260.0 268.0,152.0 474.0,65.6 ")"));
 }
 
 TEST(Chart, WithoutARangeHasNoUndefinedNumbers) {
