@@ -4,7 +4,9 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
+#include "core/model/advice.h"
 #include "core/model/model.h"
 #include "core/model/training_set.h"
 
@@ -29,7 +31,7 @@ struct FitOptions {
 };
 
 struct FitProgress {
-  // In the order in which they come. A method skips those that it does not need.
+  // A method, or an update, skips those that it does not need.
   enum class Phase { kCodebooks, kProjection, kFeatures, kTree, kManifolds, kCalibration };
 
   Phase phase = Phase::kCodebooks;
@@ -49,6 +51,8 @@ struct FittedModel {
   std::shared_ptr<const Model> model;
   // The last iteration, objective and validation accuracy.
   FitProgress summary;
+  // Confusions first, the worst first. The eigenspace method finds none.
+  std::vector<Advice> advice;
 };
 
 // InvalidArgument, naming the option, if FitModel would refuse these.
