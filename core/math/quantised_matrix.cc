@@ -40,10 +40,15 @@ Vector QuantisedMatrix::Dots(const Vector& vector, int first, int count) const {
   return dots;
 }
 
+Vector QuantisedMatrix::Row(int row) const {
+  const Eigen::Map<const Eigen::RowVectorX<int8_t>> bytes(values_.data() + ptrdiff_t{row} * cols_, cols_);
+  return scales_[row] * bytes.cast<float>();
+}
+
 Matrix QuantisedMatrix::ToMatrix() const {
-  using Bytes = Eigen::Matrix<int8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-  return Eigen::Map<const Vector>(scales_.data(), rows()).asDiagonal() *
-         Eigen::Map<const Bytes>(values_.data(), rows(), cols_).cast<float>();
+  Matrix matrix(rows(), cols_);
+  for (int row = 0; row < rows(); ++row) matrix.row(row) = Row(row);
+  return matrix;
 }
 
 }  // namespace whatsit

@@ -29,6 +29,7 @@ class QuantisedMatrix {
   Vector Dots(const Vector& vector) const { return Dots(vector, 0, rows()); }
   Vector Dots(const Vector& vector, int first, int count) const;
 
+  Vector Row(int row) const;
   Matrix ToMatrix() const;
 
  private:

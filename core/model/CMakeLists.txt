@@ -1,13 +1,15 @@
 whatsit_proto_library(model_proto ROOT ${PROJECT_SOURCE_DIR} PROTOS
+  core/model/archive.proto
   core/model/eigenspace.proto
   core/model/model.proto
   core/model/tree_model.proto)
 
 whatsit_library(model
   SOURCES
-    chunk.cc fit.cc load.cc progress.cc stored.cc
-    appearance.cc calibration.cc decoy_set.cc fold.cc gallery.cc study.cc
-    tree_fit.cc tree_model.cc tree_model_stored.cc tree_training.cc
+    archive.cc
+    advisor.cc chunk.cc fit.cc load.cc progress.cc stored.cc training_set.cc update.cc
+    appearance.cc calibration.cc decoy_set.cc fold.cc gallery.cc inheritance.cc study.cc taught_object.cc
+    tree_fit.cc tree_model.cc tree_parts.cc tree_training.cc
     eigenspace_fit.cc eigenspace_model.cc eigenspace_parts.cc
   PUBLIC whatsit::image
   PRIVATE

@@ -68,10 +68,10 @@ Calibration Calibration::Fit(std::span<const Trial> taught, int object_count,
     for (int w = 0; w < 2; ++w)
       for (auto& t : w ? prior : taught) {
         auto& e = t.evidence;
-        fprintf(o, "%d %d %d %d %d %d %g %g %g %g %g %g %g\n", w, t.stranger, t.disturbed,
+        fprintf(o, "%d %d %d %d %d %d %g %g %g %g %g %g %g", w, t.stranger, t.disturbed,
                 t.instance_right, t.category_right, t.has_category, e.similarity,
                 e.rival_similarity, e.affinity, e.rival_affinity, e.view_cosine, e.agreement,
-                e.damage);
+                e.damage); for (float v : e.x) fprintf(o, " %g", v); fprintf(o, "\n");
       }
     fclose(o);
   }  // LAB

@@ -19,6 +19,7 @@ struct Evidence {
   float agreement = 0;
   // As in Embedding. It tells a poor picture of a taught object from a good one of a stranger.
   float damage = 0;
+  float x[14] = {};  // LAB
 };
 
 // A picture whose truth is known, put to a model that has not learned from it.

@@ -90,7 +90,20 @@ class EigenspaceModel final : public Model {
     return recognition;
   }
 
-  std::vector<Chunk> ToChunks() const override {
+  std::vector<std::string> ObjectIds() const override {
+    std::vector<std::string> ids;
+    ids.reserve(parts_.objects.size());
+    for (const EigenspaceObject& object : parts_.objects) ids.push_back(object.id);
+    return ids;
+  }
+
+  std::shared_ptr<const Model> Without(const std::set<std::string>& object_ids) const override {
+    EigenspaceParts parts = parts_;
+    std::erase_if(parts.objects, [&](const auto& object) { return object_ids.contains(object.id); });
+    return parts.objects.empty() ? nullptr : MakeEigenspaceModel(std::move(parts));
+  }
+
+  std::vector<Chunk> ToChunks(const Model* /*base*/) const override {
     return WithHeader(stored::Header::KIND_EIGENSPACE, parts_.ToChunks());
   }
 

@@ -131,7 +131,8 @@ std::optional<Trial> Fold::Put(const Gallery& gallery, ObjectRange objects,
 
   const Observation observation{embedder_->Embed(study_.descriptions.row(view.row + copy)),
                                 study_.sketches[view.row + copy]};
-  const Hypothesis best = gallery.Rank(observation, present, 1, absent_category).front();
+  Hypothesis best = gallery.Rank(observation, present, 1, absent_category).front();
+  { float* x = best.evidence.x; x[7] = observation.embedding.identity.dot(embedder_->Embed(study_.descriptions.row(view.row)).identity); SKX = x + 9; x[8] = SketchAgreement(observation.sketch, study_.sketches[view.row]); SKX = nullptr; }  // LAB
   return Trial{.evidence = best.evidence,
                .instance_right = best.object == truth,
                .category_right = gallery.categories[best.object] == gallery.categories[truth],

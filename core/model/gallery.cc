@@ -65,6 +65,12 @@ std::vector<Hypothesis> Gallery::Rank(const Observation& observation, std::span<
     auto& [object, view, evidence] = ranked[i];
     const ViewMatch match = appearances[object]->ClosestView(observation, i < finalists);
     view = match.view;
+    if (i < finalists && !appearances[object]->sketches->empty()) {  // LAB
+      auto& A = *appearances[object]; Vector c = A.identities.Dots(embedding.identity); float best = -1; int bv = 0;
+      for (int t = 0; t < 8; ++t) { int v; if (c.maxCoeff(&v) <= 0) break; c[v] = 0; float a = SketchAgreement(observation.sketch, (*A.sketches)[v]); if (a > best) best = a, bv = v; }
+      SKX = evidence.x + 1; evidence.x[0] = SketchAgreement(observation.sketch, (*A.sketches)[bv]); SKX = nullptr;
+      Vector r = A.identities.ToMatrix().row(view); c = A.identities.Dots(r); c[view] = 0; evidence.x[6] = c.maxCoeff();
+    }
     evidence.view_cosine = match.cosine;
     evidence.agreement = match.agreement;
     evidence.rival_similarity = std::max(decoy_similarity, LargestExcept(similarities, i));

@@ -10,6 +10,7 @@ namespace whatsit {
 // The model whose ToChunks gave these chunks, in this order; it gives exactly the same answers.
 // DataLoss if one is damaged or missing; FailedPrecondition if the format is newer than this
 // library.
-absl::StatusOr<std::shared_ptr<const Model>> LoadModel(std::span<const Chunk> chunks);
+// Objects that `base` has too are shared with it in memory.
+absl::StatusOr<std::shared_ptr<const Model>> LoadModel(std::span<const Chunk> chunks, const Model* base = nullptr);
 
 }  // namespace whatsit

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -19,8 +22,16 @@ class Model {
   virtual absl::StatusOr<Recognition> Recognize(const Sighting& sighting,
                                                 const RecognizeOptions& options) const = 0;
 
+  // The ids of the objects that it can answer with.
+  virtual std::vector<std::string> ObjectIds() const = 0;
+
+  // The same model, as if these objects had been forgotten, at a small part of the cost of training.
+  // Null if that leaves none. Ids that it does not have are ignored.
+  virtual std::shared_ptr<const Model> Without(const std::set<std::string>& object_ids) const = 0;
+
   // The model in its stored form. The first chunk carries the format version and the method.
-  virtual std::vector<Chunk> ToChunks() const = 0;
+  // A chunk that `base` has too may come with its checksum only, which saves making its bytes.
+  virtual std::vector<Chunk> ToChunks(const Model* base = nullptr) const = 0;
 };
 
 }  // namespace whatsit

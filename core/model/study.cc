@@ -42,6 +42,16 @@ absl::StatusOr<Cutout> LoadCutout(const TrainingView& view) {
   return LocateObject(sighting, bounds);
 }
 
+std::vector<Crop> DisturbedCrops(const Cutout& cutout, int count, const Random& random) {
+  std::vector<Crop> crops(count);
+  if (count == 0) return crops;
+  const Cutout small = ReduceCutout(cutout, 2 * kCropSide);
+  for (int copy = 0; copy < count; ++copy) crops[copy] = DisturbedCrop(small, random.Fork(copy));
+  return crops;
+}
+
+int CopiesInStudy(int views) { return std::min(kTotalCopies, kMaxCopies * views); }
+
 std::vector<Specimen> ChooseSpecimens(const TrainingSet& set, int taught_count, Random random) {
   const std::vector<int> objects = random.Sample(kMaxViews / kMinViewsPerObject, taught_count);
   std::vector<Specimen> specimens;
@@ -50,7 +60,7 @@ std::vector<Specimen> ChooseSpecimens(const TrainingSet& set, int taught_count, 
       specimens.push_back({object, view});
     }
   }
-  const int copies = std::min<int>(kMaxCopies, kTotalCopies / specimens.size());
+  const int copies = CopiesInStudy(specimens.size()) / specimens.size();
   for (Specimen& specimen : specimens) specimen.copies = copies;
   for (const int index : random.Sample(kValidatedViews, specimens.size()))
     specimens[index].validated = true;
@@ -78,10 +88,7 @@ absl::StatusOr<Study> Study::Collect(const TrainingSet& set, std::span<const int
     const int row = study.views[i].row;
     ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(set[specimen.object].views[specimen.view]));
     study.crops[row] = NormaliseScale(cutout, kCropSide);
-    const Cutout small = ReduceCutout(cutout, 2 * kCropSide);
-    for (int copy = row + 1; copy < row + specimen.rows(); ++copy) {
-      study.crops[copy] = DisturbedCrop(small, random.Fork(copy));
-    }
+    std::ranges::move(DisturbedCrops(cutout, specimen.rows() - 1, random.Fork(i)), study.crops.begin() + row + 1);
     return absl::OkStatus();
   }));
   return study;

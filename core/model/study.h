@@ -14,6 +14,12 @@ namespace whatsit {
 // Loads a view, locates its object and cuts it out.
 absl::StatusOr<Cutout> LoadCutout(const TrainingView& view);
 
+// Crops of `count` disturbed copies of an object, each located afresh as a query would be.
+std::vector<Crop> DisturbedCrops(const Cutout& cutout, int count, const Random& random);
+
+// About how many copies a study of so many taught views makes.
+int CopiesInStudy(int views);
+
 // One view chosen for a study.
 struct Specimen {
   int object = 0;

@@ -1,13 +1,15 @@
 #include "core/model/tree_fit.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/base/parallel.h"
 #include "core/base/status.h"
-#include "core/features/pose_descriptor.h"
+#include "core/model/advisor.h"
 #include "core/model/decoy_set.h"
 #include "core/model/fold.h"
+#include "core/model/tree_model.h"
 #include "core/model/tree_training.h"
 
 namespace whatsit {
@@ -39,13 +41,6 @@ struct Costs {
   double collect, describe, embedders, objects, tree, calibration;
 };
 
-// The views of one object, before any embedder has seen them.
-struct DescribedObject {
-  Matrix descriptions;
-  Matrix poses;
-  std::shared_ptr<std::vector<Sketch>> sketches = std::make_shared<std::vector<Sketch>>();
-};
-
 TrainingSet WithDecoys(TrainingSet set) {
   std::ranges::move(DecoySet(), std::back_inserter(set));
   return set;
@@ -65,6 +60,16 @@ std::vector<int> NumberApart(std::span<const TrainingObject> set, int taught_cou
     numbers.push_back(taught_categories + number);
   }
   return numbers;
+}
+
+Decoys MakeDecoys(std::span<const TaughtObject> objects, std::span<const TrainingObject> sources) {
+  std::vector<Appearance> appearances;
+  std::vector<Vector> kinds;
+  for (const TaughtObject& object : objects) {
+    appearances.push_back(object.appearance);
+    kinds.push_back(MeanRow(object.kinds.ToMatrix()));
+  }
+  return {StackIdentities(appearances), CategoryKinds(NumberCategories(CategoryNames(sources)), kinds)};
 }
 
 std::optional<double> HeldOutAccuracy(std::span<const Trial> trials) {
@@ -95,14 +100,23 @@ class Trainer {
   absl::StatusOr<FittedModel> Fit() {
     ASSIGN_OR_RETURN(Describer describer, LearnDescriber());
     ASSIGN_OR_RETURN(Embedder embedder, LearnEmbedders(describer));
-    TreeModel::Parts parts{.describer = std::move(describer),
-                           .embedder = std::move(embedder),
-                           .greedy = lai_ || options_.greedy,
-                           .categories = CategoryNames(std::span(set_).first(taught_.count))};
-    RETURN_IF_ERROR(LearnObjects(parts));
-    RETURN_IF_ERROR(LearnTree(parts));
+    FeatureSpace space{.describer = std::move(describer), .embedder = std::move(embedder), .lai = lai_};
+    ASSIGN_OR_RETURN(std::vector<TaughtObject> objects, LearnObjects(space));
+    space.decoys = MakeDecoys(std::span(objects).subspan(decoys_.first), std::span(set_).subspan(decoys_.first));
+    objects.erase(objects.begin() + decoys_.first, objects.end());
+
+    TreeParts parts{.space = std::make_shared<const FeatureSpace>(std::move(space)),
+                    .fitted = {.objects = taught_.count},
+                    .categories = CategoryNames(std::span(set_).first(taught_.count)),
+                    .greedy = lai_ || options_.greedy};
+    for (const TaughtObject& object : objects) parts.fitted.views += object.view_count();
+    RETURN_IF_ERROR(LearnTree(std::move(objects), parts));
     RETURN_IF_ERROR(Calibrate(parts));
-    return FittedModel{std::make_shared<const TreeModel>(std::move(parts)), progress_.state()};
+
+    std::vector<int> all(taught_.count);
+    std::iota(all.begin(), all.end(), 0);
+    std::vector<Advice> advice = FindConfusions(parts, all);
+    return FittedModel{std::make_shared<const TreeModel>(std::move(parts)), progress_.state(), std::move(advice)};
   }
 
  private:
@@ -134,110 +148,75 @@ class Trainer {
     return learn(study_.views);
   }
 
-  absl::Status LearnObjects(TreeModel::Parts& parts) {
+  absl::StatusOr<std::vector<TaughtObject>> LearnObjects(const FeatureSpace& space) {
     progress_.Begin(Phase::kFeatures, costs_.objects);
-    std::vector<std::optional<TaughtObject>> objects(set_.size());
-    RETURN_IF_ERROR(progress_.ForEach(set_.size(), 8, [&](int object) -> absl::Status {
-      ASSIGN_OR_RETURN(const DescribedObject described, DescribeObject(parts.describer, object));
-      for (Fold& fold : folds_) fold.Add(object, described.descriptions, described.sketches);
-      objects[object].emplace(MakeObject(set_[object], described, parts.embedder));
+    std::vector<TaughtObject> objects(set_.size());
+    RETURN_IF_ERROR(progress_.ForEach(set_.size(), 16, [&](int object) -> absl::Status {
+      ASSIGN_OR_RETURN(objects[object], LearnObject(space, object));
       return absl::OkStatus();
     }));
-
-    std::vector<Appearance> decoy_appearances;
-    std::vector<Vector> decoy_kinds;
-    for (int object = 0; object < std::ssize(objects); ++object) {
-      if (object < taught_.count) {
-        parts.objects.push_back(*std::move(objects[object]));
-      } else {
-        decoy_appearances.push_back(objects[object]->appearance);
-        decoy_kinds.push_back(MeanRow(objects[object]->kinds.ToMatrix()));
-      }
-    }
-    parts.decoys = {
-        StackIdentities(decoy_appearances),
-        CategoryKinds(NumberCategories(CategoryNames(std::span(set_).subspan(decoys_.first))),
-                      decoy_kinds)};
-    return absl::OkStatus();
+    return objects;
   }
 
-  absl::StatusOr<DescribedObject> DescribeObject(const Describer& describer, int object) const {
-    const std::vector<TrainingView>& views = set_[object].views;
-    DescribedObject described{.descriptions = Matrix(views.size(), describer.size())};
-    if (!lai_) {
-      described.poses.resize(views.size(), kPoseDescriptorSize);
-      described.sketches->resize(views.size());
-    }
-    RETURN_IF_ERROR(TryParallelFor(views.size(), [&](int view) -> absl::Status {
+  // Also adds it to the folds, while its descriptions, which are too large to keep, are at hand.
+  absl::StatusOr<TaughtObject> LearnObject(const FeatureSpace& space, int object) {
+    const std::vector<TrainingView>& sources = set_[object].views;
+    Matrix descriptions(sources.size(), space.describer.size());
+    std::vector<ViewFeatures> views(sources.size());
+    RETURN_IF_ERROR(TryParallelFor(sources.size(), [&](int view) -> absl::Status {
       Crop crop;
       if (const std::optional<int> row = study_.RowOf(object, view)) {
         crop = study_.crops[*row];
-        described.descriptions.row(view) = study_.descriptions.row(*row);
+        descriptions.row(view) = study_.descriptions.row(*row);
       } else {
-        ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(views[view]));
+        ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(sources[view]));
         crop = NormaliseScale(cutout, kCropSide);
-        described.descriptions.row(view) = describer.Describe(crop);
+        descriptions.row(view) = space.describer.Describe(crop);
       }
-      if (!lai_) {
-        described.poses.row(view) = PoseDescriptor(crop);
-        (*described.sketches)[view] = MakeSketch(crop);
-      }
+      views[view] = ViewFeatures::Of(crop, space.embedder.Embed(descriptions.row(view)), lai_);
       return absl::OkStatus();
     }));
-    return described;
+    TaughtObject taught = TaughtObject::Make(set_[object], views);
+    for (Fold& fold : folds_) fold.Add(object, descriptions, taught.appearance.sketches);
+    return taught;
   }
 
-  TaughtObject MakeObject(const TrainingObject& source, const DescribedObject& described,
-                          const Embedder& embedder) const {
-    std::vector<std::string> view_ids;
-    std::vector<Viewpoint> viewpoints;
-    Matrix identities(source.views.size(), kIdentitySize);
-    Matrix kinds(source.views.size(), kKindSize);
-    for (int view = 0; view < identities.rows(); ++view) {
-      view_ids.push_back(source.views[view].id);
-      viewpoints.push_back(source.views[view].viewpoint);
-      const Embedding embedding = embedder.Embed(described.descriptions.row(view));
-      identities.row(view) = embedding.identity;
-      kinds.row(view) = embedding.kind;
-    }
-    TaughtObject object{.id = source.id,
-                        .view_ids = std::move(view_ids),
-                        .viewpoints = viewpoints,
-                        .kinds = QuantisedMatrix(kinds),
-                        .appearance = Appearance::Fit(identities, described.sketches),
-                        .branch = BranchLayout(viewpoints)};
-    if (!lai_) object.manifold.emplace(QuantisedMatrix(described.poses), std::move(viewpoints));
-    return object;
-  }
-
-  absl::Status LearnTree(TreeModel::Parts& parts) {
-    progress_.Begin(Phase::kTree, costs_.tree);
-    std::vector<std::pair<int, TreeLabel>> copies;
-    std::vector<std::pair<int, TreeLabel>> validation;
+  // The taught objects' copies in the study: those for validation, or the others.
+  std::vector<Example> Copies(const Embedder& embedder, bool for_validation) const {
+    std::vector<std::pair<int, TreeLabel>> pictures;
     for (int i = 0; specimens_[i].object < taught_.count; ++i) {
       const Specimen& specimen = specimens_[i];
-      const TreeLabel label{specimen.object, specimen.view};
-      const int row = study_.views[i].row;
-      for (int copy = 1; copy <= specimen.copies && !lai_; ++copy)
-        copies.emplace_back(row + copy, label);
-      if (specimen.validated) validation.emplace_back(row + specimen.rows() - 1, label);
+      for (int copy = 1; copy < specimen.rows(); ++copy) {
+        if ((copy > specimen.copies) != for_validation) continue;
+        pictures.push_back({study_.views[i].row + copy, {specimen.object, specimen.view}});
+      }
     }
-    const auto embed = [&](const std::vector<std::pair<int, TreeLabel>>& pictures) {
-      TreeSamples samples{Matrix(pictures.size(), kTreeInputSize),
-                          std::vector<TreeLabel>(pictures.size())};
-      ParallelFor(pictures.size(), [&](int i) {
-        samples.features.row(i) =
-            TreeInput(parts.embedder.Embed(study_.descriptions.row(pictures[i].first)));
-        samples.labels[i] = pictures[i].second;
-      });
-      return samples;
-    };
-    return TrainTree(parts, embed(copies), embed(validation),
-                     {.lambda = options_.lambda, .iterations = options_.iterations},
-                     random_.Fork(kTree), progress_);
+    return ParallelMap(pictures.size(), [&](int i) {
+      return Example{embedder.Embed(study_.descriptions.row(pictures[i].first)), pictures[i].second};
+    });
   }
 
-  absl::Status Calibrate(TreeModel::Parts& parts) {
+  absl::Status LearnTree(std::vector<TaughtObject> objects, TreeParts& parts) {
+    progress_.Begin(Phase::kTree, costs_.tree);
+    std::vector<Example> examples;
+    if (!lai_) examples = Copies(parts.space->embedder, /*for_validation=*/false);
+    std::vector<BranchLayout> branches;
+    for (int object = 0; object < taught_.count; ++object) {
+      AppendViews(objects[object], object, examples);
+      branches.push_back(objects[object].branch);
+    }
+    const TreeLayout layout(NumberCategories(parts.categories), std::move(branches));
+    const TreeSamples samples = ToSamples(std::exchange(examples, {}));
+    const TreeSamples validation = ToSamples(Copies(parts.space->embedder, /*for_validation=*/true));
+    Pegasos pegasos(layout, samples, {.lambda = options_.lambda, .iterations = options_.iterations}, random_.Fork(kTree));
+    RETURN_IF_ERROR(RunPegasos(pegasos, layout, validation, progress_));
+
+    parts.trunk_weights = TrunkWeights(pegasos, layout);
+    parts.objects = ParallelMap(taught_.count, [&](int object) { return Finish(std::move(objects[object]), object, pegasos, layout); });
+    return absl::OkStatus();
+  }
+
+  absl::Status Calibrate(TreeParts& parts) {
     progress_.Begin(Phase::kCalibration, costs_.calibration);
     std::vector<Trial> taught;
     std::vector<Trial> prior;

@@ -7,23 +7,28 @@
 #include "core/base/status.h"
 #include "core/features/pose_descriptor.h"
 #include "core/image/region.h"
+#include "core/model/inheritance.h"
+#include "core/model/stored.h"
 #include "core/scene/locate.h"
 #include "core/tree/search.h"
 
+#include "absl/strings/str_format.h"  // LAB
 namespace whatsit {
+thread_local std::string LAB;  // LAB
 namespace {
-
-static_assert(kPoseCropSide == kCropSide, "one crop serves for identity and for pose");
 
 // The instances that the tree proposes for rescoring.
 const int kBeamWidth = Knob("beam", 16);
+// A trimmed picture gets a second look if the answer is less sure, and the picture more damaged.
+const float kSure = Knob("look", 0.9F);
+const float kSuspectDamage = Knob("sus", 0.2F);
 
-Gallery MakeGallery(const TreeModel::Parts& parts) {
-  Gallery gallery{.categories = NumberCategories(parts.categories), .decoys = parts.decoys};
+Gallery MakeGallery(const TreeParts& parts) {
+  Gallery gallery{.categories = NumberCategories(parts.categories), .decoys = parts.space->decoys};
   std::vector<Vector> kinds;
-  for (const TaughtObject& object : parts.objects) {
-    gallery.appearances.push_back(&object.appearance);
-    kinds.push_back(MeanRow(object.kinds.ToMatrix()));
+  for (const SharedObject& object : parts.objects) {
+    gallery.appearances.push_back(&object->appearance);
+    kinds.push_back(object->mean_kind);
   }
   gallery.kinds = CategoryKinds(gallery.categories, kinds);
   return gallery;
@@ -60,14 +65,7 @@ bool PlaceAtLeaf(const TaughtObject& object, const Vector& tree_input, int close
 
 }  // namespace
 
-Vector TreeInput(const Embedding& embedding) {
-  constexpr float kBias = 0.5F;
-  Vector input(kTreeInputSize);
-  input << embedding.identity, embedding.kind, kBias;
-  return input;
-}
-
-TreeModel::TreeModel(Parts parts)
+TreeModel::TreeModel(TreeParts parts)
     : parts_(std::move(parts)), gallery_(MakeGallery(parts_)), trunk_(gallery_.categories) {}
 
 absl::StatusOr<Recognition> TreeModel::Recognize(const Sighting& sighting,
@@ -75,24 +73,58 @@ absl::StatusOr<Recognition> TreeModel::Recognize(const Sighting& sighting,
   ASSIGN_OR_RETURN(const cv::Rect bounds, RegionBounds(sighting));
   const int count = std::max(1, options.max_candidates);
   const Cutout cutout = LocateObject(sighting, bounds);
-  Look look = LookAt(cutout, count);
+  Look look = LookAt(cutout, count, 1);
 
-  // Trimming can take part of an object, or mistake clutter for a backdrop.
-  static const float kDoubtful = Knob("look", 0.9F);
+  // Trimming can take part of an object, or mistake clutter for a backdrop. The untrimmed picture always
+  // looks damaged, by its backdrop, and must not be excused for that.
   const bool trimmed = sighting.region.mask.empty() && !cutout.mask.empty();
-  if (trimmed && look.confidence < kDoubtful) {
-    Look untrimmed = LookAt({.rgb = sighting.frame.rgb, .box = bounds}, count);
+  const float damage = look.ranked.front().evidence.damage;
+  if (trimmed && look.confidence < kSure && damage > kSuspectDamage) {
+    Look untrimmed = LookAt({.rgb = sighting.frame.rgb, .box = bounds}, count, damage);
     if (untrimmed.confidence > look.confidence) look = std::move(untrimmed);
   }
+  { auto& e = look.ranked[0].evidence; LAB = absl::StrFormat("%g %g %g %g %g %g %g", e.similarity, e.rival_similarity, e.affinity, e.rival_affinity, e.view_cosine, e.agreement, e.damage); for (float v : e.x) LAB += absl::StrFormat(" %g", v); }  // LAB
   Recognition recognition = Answer(look, options);
   recognition.box = bounds;
   return recognition;
 }
 
-TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count) const {
+std::vector<std::string> TreeModel::ObjectIds() const {
+  std::vector<std::string> ids;
+  ids.reserve(parts_.objects.size());
+  for (const SharedObject& object : parts_.objects) ids.push_back(object->id);
+  return ids;
+}
+
+std::shared_ptr<const Model> TreeModel::Without(const std::set<std::string>& object_ids) const {
+  TreeParts parts = parts_;
+  parts.objects.clear();
+  parts.categories.clear();
+  std::vector<const TaughtObject*> kept;
+  for (size_t i = 0; i < parts_.objects.size(); ++i) {
+    if (object_ids.contains(parts_.objects[i]->id)) continue;
+    kept.push_back(parts.objects.emplace_back(parts_.objects[i]).get());
+    parts.categories.push_back(parts_.categories[i]);
+  }
+  if (kept.empty()) return nullptr;
+  parts.trunk_weights = QuantisedMatrix(InheritTrunk(parts_, kept, parts.categories, Random(0)));
+  return std::make_shared<const TreeModel>(std::move(parts));
+}
+
+std::vector<Chunk> TreeModel::ToChunks(const Model* base) const {
+  return WithHeader(stored::Header::KIND_TREE, parts_.ToChunks(PartsOf(base)));
+}
+
+const TreeParts* TreeModel::PartsOf(const Model* model) {
+  const auto* tree = dynamic_cast<const TreeModel*>(model);
+  return tree ? &tree->parts_ : nullptr;
+}
+
+TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count, float max_damage) const {
   Look look{.crop = NormaliseScale(cutout, kCropSide)};
-  const Observation observation{parts_.embedder.Embed(parts_.describer.Describe(look.crop)),
+  Observation observation{parts_.space->Embed(look.crop),
                                 MakeSketch(look.crop)};
+  observation.embedding.damage = std::min(observation.embedding.damage, max_damage);
   look.tree_input = TreeInput(observation.embedding);
   const auto propose = [&](int width) {
     std::vector<int> objects;
@@ -120,12 +152,6 @@ TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count) const {
   }
   look.ranked.resize(std::min<size_t>(count, look.ranked.size()));
   look.confidence = parts_.calibration.InstanceProbability(look.ranked.front().evidence);
-  if (const char* f = getenv("DUMPQ")) {
-    static FILE* o = fopen(f, "w");
-    auto& e = look.ranked[0].evidence;
-    fprintf(o, "%d %g %g %g %g %g %g %g\n", look.ranked[0].object, e.similarity, e.rival_similarity,
-            e.affinity, e.rival_affinity, e.view_cosine, e.agreement, e.damage);
-  }  // LAB
   return look;
 }
 
@@ -141,12 +167,12 @@ Recognition TreeModel::Answer(const Look& look, const RecognizeOptions& options)
   recognition.category_known = recognition.category_confidence >= options.min_confidence;
 
   std::vector<Vector> readings;
-  if (parts_.objects[best.object].manifold) readings = RolledPoseDescriptors(look.crop);
+  if (!parts_.space->lai) readings = RolledPoseDescriptors(look.crop);
   // Each probability is estimated on its own. Together they must fall, and sum to at most 1.
   float unclaimed = 1;
   float ceiling = 1;
   for (const Hypothesis& hypothesis : look.ranked) {
-    const TaughtObject& object = parts_.objects[hypothesis.object];
+    const TaughtObject& object = *parts_.objects[hypothesis.object];
     ceiling =
         std::min({ceiling, unclaimed, parts_.calibration.InstanceProbability(hypothesis.evidence)});
     unclaimed -= ceiling;
@@ -166,7 +192,7 @@ std::vector<PathStep> TreeModel::PathTo(int object, const Vector& tree_input) co
   std::vector<PathStep> path = {
       {Level::kCategory, parts_.trunk_weights.Dots(tree_input, trunk_.Parent(node), 1)[0]},
       {Level::kInstance, parts_.trunk_weights.Dots(tree_input, node, 1)[0]}};
-  const TaughtObject& taught = parts_.objects[object];
+  const TaughtObject& taught = *parts_.objects[object];
   if (const std::optional<Descent> leaf = BestLeaf(taught, tree_input)) {
     path.push_back({Level::kView, leaf->group_score, taught.branch.angles_degrees[leaf->group]});
     path.push_back(

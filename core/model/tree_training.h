@@ -1,16 +1,32 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "core/model/progress.h"
-#include "core/model/tree_model.h"
+#include "core/model/tree_parts.h"
 #include "core/tree/pegasos.h"
 
 namespace whatsit {
 
-// Trains the tree's classifiers as one stage of `progress`, and puts them in `parts`, whose objects
-// and categories are complete otherwise. It learns from the objects' views and from `copies`, and
-// reports how often the tree alone, with no rescoring, finds the instance of `validation`.
-absl::Status TrainTree(TreeModel::Parts& parts, const TreeSamples& copies,
-                       const TreeSamples& validation, const PegasosOptions& options, Random random,
-                       Progress& progress);
+// Labelled pictures for the tree, in a form that is cheap to gather.
+struct Example {
+  Embedding embedding;
+  TreeLabel label;
+};
+
+TreeSamples ToSamples(std::span<const Example> examples);
+
+// Appends every view of `object`, which is instance number `instance`.
+void AppendViews(const TaughtObject& object, int instance, std::vector<Example>& examples);
+
+// Steps `pegasos` until it is done, as one stage of `progress`. The accuracy reported is how often the
+// tree alone, with no rescoring, finds the instance of `validation`, if there is any.
+absl::Status RunPegasos(Pegasos& pegasos, const TreeLayout& layout, const TreeSamples& validation, Progress& progress);
+
+QuantisedMatrix TrunkWeights(const Pegasos& pegasos, const TreeLayout& layout);
+
+// Gives `object`, which is instance number `instance`, the weights of its branch.
+SharedObject Finish(TaughtObject object, int instance, const Pegasos& pegasos, const TreeLayout& layout);
 
 }  // namespace whatsit

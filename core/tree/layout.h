@@ -14,6 +14,7 @@ inline constexpr int kViewSlices = 8;
 // The view and pose nodes below one instance: a pose for each taught view that has an angle, and a
 // view for each slice that has a pose.
 struct BranchLayout {
+  BranchLayout() : BranchLayout(std::span<const Viewpoint>()) {}
   explicit BranchLayout(std::span<const Viewpoint> viewpoints);
 
   Grouping nodes;

@@ -42,7 +42,7 @@ struct Classifiers {
   template <typename Margin>
   std::array<Violation, 2> WorstOnPath(const Grouping& nodes, int member,
                                        const Margin& margin) const {
-    const int node = nodes.NodeOf(member);
+    const int node = member == Grouping::kNone ? member : nodes.NodeOf(member);
     if (node == Grouping::kNone) return {};
     const int group = nodes.Parent(node);
     return {Worst(nodes.groups(), group, margin), Worst(nodes.Children(group), node, margin)};

@@ -10,7 +10,7 @@ namespace whatsit {
 // The truth about one training sample.
 struct TreeLabel {
   int instance = 0;
-  // Which of the instance's taught views it shows.
+  // Which of the instance's taught views it shows, or Grouping::kNone to leave its branch out.
   int view = 0;
 };
 

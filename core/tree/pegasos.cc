@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/base/knob.h"
 #include "core/base/parallel.h"
@@ -26,14 +27,21 @@ constexpr int kGrain = 50;
 }  // namespace
 
 Pegasos::Pegasos(const TreeLayout& layout, const TreeSamples& samples,
-                 const PegasosOptions& options, Random random)
+                 const PegasosOptions& options, Random random, Matrix weights)
     : layout_(layout),
       samples_(samples),
       options_(options),
-      lambda_(options.lambda.value_or(1 / (kSlackCost * samples.labels.size()))),
+      lambda_(options.lambda.value_or(1 / (kSlackCost * options.population.value_or(samples.labels.size())))),
       epoch_length_(std::max<int>(kMinEpochLength, samples.labels.size() / options.batch_size)),
       random_(random),
-      weights_(Matrix::Zero(layout.row_count(), samples.features.cols())) {}
+      weights_(std::move(weights)) {
+  if (weights_.size() == 0) {
+    weights_ = Matrix::Zero(layout.row_count(), samples.features.cols());
+  } else {
+    first_step_ = kUsualEpochs * std::max<int>(kMinEpochLength, options.population.value_or(samples.labels.size()) / options.batch_size);
+    for (const auto& row : weights_.rowwise()) squared_norm_ += row.squaredNorm();
+  }
+}
 
 void Pegasos::Step() {
   const std::vector<int> batch = NextBatch();
@@ -49,9 +57,9 @@ void Pegasos::Step() {
   for (const SampleLoss& loss : losses) total_loss += loss.value();
   Record(lambda_ / 2 * scale_ * scale_ * squared_norm_ + total_loss / size);
 
-  ++iteration_;
-  if (iteration_ > 1) Rescale(1 - 1.0 / iteration_);
-  const float step = 1 / (lambda_ * iteration_ * size * scale_);
+  const int t = first_step_ + ++iteration_;
+  if (t > 1) Rescale(1 - 1.0 / t);
+  const float step = 1 / (lambda_ * t * size * scale_);
   for (int i = 0; i < size; ++i) {
     for (const Violation& term : losses[i].terms) {
       if (term.slack == 0) continue;

@@ -20,6 +20,8 @@ struct PegasosOptions {
   std::optional<double> lambda;
   // Absent: until the objective stops falling.
   std::optional<int> iterations;
+  // The size of the set that the samples stand for, if they are only a part of it.
+  std::optional<int> population;
   // The paper's.
   int batch_size = 200;
 };
@@ -33,9 +35,10 @@ struct PegasosOptions {
 // the rows that its batch touches. The result does not depend on the number of threads.
 class Pegasos {
  public:
-  // Starts from zero weights. `layout` and `samples` must outlive it.
+  // Starts from zero, or warm from `weights` (one per row of the layout), with the small steps that
+  // a converged run would take next. `layout` and `samples` must outlive it.
   Pegasos(const TreeLayout& layout, const TreeSamples& samples, const PegasosOptions& options,
-          Random random);
+          Random random, Matrix weights = {});
 
   void Step();
   bool done() const;
@@ -72,6 +75,8 @@ class Pegasos {
   double scale_ = 1;
   double squared_norm_ = 0;  // Of weights_.
 
+  // The t of Eq. 10 is first_step_ + iteration_.
+  int first_step_ = 0;
   int iteration_ = 0;
   double objective_ = 0;
   std::vector<double> objective_by_epoch_;

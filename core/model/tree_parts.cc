@@ -1,13 +1,13 @@
-// TreeModel to and from its chunks.
+#include "core/model/tree_parts.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/features/pose_descriptor.h"
 #include "core/model/stored.h"
-#include "core/model/tree_model.h"
 #include "core/model/tree_model.pb.h"
 
 namespace whatsit {
@@ -54,42 +54,47 @@ absl::StatusOr<Describer> ReadDescriber(const Chunk& chunk) {
   return Describer(std::move(codebooks));
 }
 
-Chunk EmbedderChunk(const TreeModel::Parts& parts) {
+Chunk EmbedderChunk(const FeatureSpace& space) {
   stored::tree::Embedder message;
-  *message.mutable_axes() = ToStored(parts.embedder.axes());
-  *message.mutable_offsets() = ToStored(parts.embedder.offsets());
-  *message.mutable_decoy_identities() = ToStored(parts.decoys.identities);
-  *message.mutable_decoy_kinds() = ToStored(parts.decoys.kinds);
+  *message.mutable_axes() = ToStored(space.embedder.axes());
+  *message.mutable_offsets() = ToStored(space.embedder.offsets());
+  *message.mutable_decoy_identities() = ToStored(space.decoys.identities);
+  *message.mutable_decoy_kinds() = ToStored(space.decoys.kinds);
+  message.set_lai(space.lai);
   return ToChunk(message);
 }
 
-absl::StatusOr<TreeModel::Parts> ReadFeatureSpace(const Chunk& codebooks, const Chunk& embedder) {
+absl::StatusOr<std::shared_ptr<const FeatureSpace>> ReadFeatureSpace(const Chunk& codebooks, const Chunk& embedder) {
   ASSIGN_OR_RETURN(Describer describer, ReadDescriber(codebooks));
   ASSIGN_OR_RETURN(const auto message, FromChunk<stored::tree::Embedder>(embedder));
-  ASSIGN_OR_RETURN(QuantisedMatrix axes,
-                   Sized(message.axes(), Embedder::kOutputs, describer.size()));
+  ASSIGN_OR_RETURN(QuantisedMatrix axes, Sized(message.axes(), Embedder::kOutputs, describer.size()));
   ASSIGN_OR_RETURN(const Matrix offsets, Sized(message.offsets(), 1, Embedder::kOutputs));
-  TreeModel::Parts parts{std::move(describer), Embedder(std::move(axes), offsets)};
-  ASSIGN_OR_RETURN(parts.decoys.identities,
-                   Sized(message.decoy_identities(), kAnyRows, kIdentitySize));
-  ASSIGN_OR_RETURN(parts.decoys.kinds, Sized(message.decoy_kinds(), kAnyRows, kKindSize));
-  return parts;
+  FeatureSpace space{.describer = std::move(describer), .embedder = Embedder(std::move(axes), offsets), .lai = message.lai()};
+  ASSIGN_OR_RETURN(space.decoys.identities, Sized(message.decoy_identities(), kAnyRows, kIdentitySize));
+  ASSIGN_OR_RETURN(space.decoys.kinds, Sized(message.decoy_kinds(), kAnyRows, kKindSize));
+  return std::make_shared<const FeatureSpace>(std::move(space));
 }
 
-Chunk TrunkChunk(const TreeModel::Parts& parts) {
+Chunk TrunkChunk(const TreeParts& parts) {
   stored::tree::Trunk message;
   for (const std::string& category : parts.categories) message.add_categories(category);
   *message.mutable_weights() = ToStored(parts.trunk_weights);
   message.set_greedy(parts.greedy);
+  message.set_fitted_objects(parts.fitted.objects);
+  message.set_fitted_views(parts.fitted.views);
+  message.set_added_objects(parts.added.objects);
+  message.set_added_views(parts.added.views);
   *message.mutable_instance_calibration() = ToStored(parts.calibration.instance);
   *message.mutable_category_calibration() = ToStored(parts.calibration.category);
   return ToChunk(message);
 }
 
-absl::Status ReadTrunk(const Chunk& chunk, TreeModel::Parts& parts) {
+absl::Status ReadTrunk(const Chunk& chunk, TreeParts& parts) {
   ASSIGN_OR_RETURN(const auto message, FromChunk<stored::tree::Trunk>(chunk));
   parts.categories.assign(message.categories().begin(), message.categories().end());
   parts.greedy = message.greedy();
+  parts.fitted = {message.fitted_objects(), message.fitted_views()};
+  parts.added = {message.added_objects(), message.added_views()};
   const int nodes = Grouping(NumberCategories(parts.categories)).node_count();
   ASSIGN_OR_RETURN(parts.trunk_weights, Sized(message.weights(), nodes, kTreeInputSize));
   ASSIGN_OR_RETURN(parts.calibration.instance,
@@ -117,7 +122,7 @@ Chunk ObjectChunk(const TaughtObject& object) {
 
 absl::StatusOr<Appearance> ReadAppearance(const stored::tree::Object& message) {
   const int views = message.view_ids_size();
-  if (message.sketches_size() != 0 && message.sketches_size() != views) return Inconsistent();
+  if (message.sketches_size() != (message.has_pose_descriptors() ? views : 0)) return Inconsistent();
   auto sketches = std::make_shared<std::vector<Sketch>>();
   sketches->reserve(message.sketches_size());
   for (const std::string& bytes : message.sketches()) {
@@ -130,7 +135,7 @@ absl::StatusOr<Appearance> ReadAppearance(const stored::tree::Object& message) {
   return appearance;
 }
 
-absl::StatusOr<TaughtObject> ReadObject(const Chunk& chunk) {
+absl::StatusOr<SharedObject> ReadObject(const Chunk& chunk) {
   ASSIGN_OR_RETURN(const auto message, FromChunk<stored::tree::Object>(chunk));
   const int views = message.view_ids_size();
   if (views == 0 || message.viewpoints_size() != views) return Inconsistent();
@@ -151,32 +156,48 @@ absl::StatusOr<TaughtObject> ReadObject(const Chunk& chunk) {
                      Sized(message.pose_descriptors(), views, kPoseDescriptorSize));
     object.manifold.emplace(std::move(poses), std::move(viewpoints));
   }
-  return object;
+  return std::make_shared<const SealedObject>(std::move(object), chunk.checksum);
+}
+
+std::unordered_map<std::string, SharedObject> ObjectsByChecksum(const TreeParts* parts) {
+  std::unordered_map<std::string, SharedObject> objects;
+  if (parts == nullptr) return objects;
+  for (const SharedObject& object : parts->objects) objects[object->checksum] = object;
+  return objects;
 }
 
 }  // namespace
 
-std::vector<Chunk> TreeModel::ToChunks() const {
-  std::vector<Chunk> chunks =
-      ParallelMap(parts_.objects.size(), [&](int i) { return ObjectChunk(parts_.objects[i]); });
-  chunks.insert(chunks.begin(),
-                {CodebooksChunk(parts_.describer), EmbedderChunk(parts_), TrunkChunk(parts_)});
-  return WithHeader(stored::Header::KIND_TREE, std::move(chunks));
+SharedObject Seal(TaughtObject object) {
+  std::string checksum = ObjectChunk(object).checksum;
+  return std::make_shared<const SealedObject>(std::move(object), std::move(checksum));
 }
 
-absl::StatusOr<std::shared_ptr<const Model>> TreeModel::Load(std::span<const Chunk> chunks) {
+std::vector<Chunk> TreeParts::ToChunks(const TreeParts* base) const {
+  const auto shared = ObjectsByChecksum(base);
+  std::vector<Chunk> chunks = ParallelMap(objects.size(), [&](int i) {
+    return shared.contains(objects[i]->checksum) ? Chunk{.checksum = objects[i]->checksum} : ObjectChunk(*objects[i]);
+  });
+  chunks.insert(chunks.begin(), {CodebooksChunk(space->describer), EmbedderChunk(*space), TrunkChunk(*this)});
+  return chunks;
+}
+
+absl::StatusOr<TreeParts> TreeParts::FromChunks(std::span<const Chunk> chunks, const TreeParts* base) {
   if (chunks.size() <= kSharedChunks) return Inconsistent();
-  ASSIGN_OR_RETURN(Parts parts, ReadFeatureSpace(chunks[0], chunks[1]));
+  TreeParts parts;
+  ASSIGN_OR_RETURN(parts.space, ReadFeatureSpace(chunks[0], chunks[1]));
   RETURN_IF_ERROR(ReadTrunk(chunks[2], parts));
   const std::span<const Chunk> objects = chunks.subspan(kSharedChunks);
   if (objects.size() != parts.categories.size()) return Inconsistent();
-  for (auto& object : ParallelMap(objects.size(), [&](int i) { return ReadObject(objects[i]); })) {
-    RETURN_IF_ERROR(object.status());
-    parts.objects.push_back(*std::move(object));
-    if (parts.objects.back().manifold.has_value() != parts.objects.front().manifold.has_value())
-      return Inconsistent();
-  }
-  return std::make_shared<const TreeModel>(std::move(parts));
+
+  const auto shared = ObjectsByChecksum(base);
+  parts.objects.resize(objects.size());
+  RETURN_IF_ERROR(TryParallelFor(objects.size(), [&](int i) -> absl::Status {
+    const auto found = shared.find(objects[i].checksum);
+    ASSIGN_OR_RETURN(parts.objects[i], found == shared.end() ? ReadObject(objects[i]) : found->second);
+    return parts.objects[i]->manifold.has_value() == parts.space->lai ? Inconsistent() : absl::OkStatus();
+  }));
+  return parts;
 }
 
 }  // namespace whatsit
