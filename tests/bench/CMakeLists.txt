@@ -1,17 +1,20 @@
 # The peers are needed by nothing else, so a build goes on without them. `./run bench` installs them.
 find_path(PEERS_INCLUDE_DIR opencv2/features2d.hpp PATH_SUFFIXES opencv4)
-if(NOT PEERS_INCLUDE_DIR)
+find_path(linear_INCLUDE_DIR linear.h)
+if(NOT PEERS_INCLUDE_DIR OR NOT linear_INCLUDE_DIR)
   message(STATUS "Leaving out the benchmarks: the packages for bench in packages.txt are missing")
   return()
 endif()
+whatsit_find_library(linear linear.h)
 whatsit_find_library(opencv_features2d opencv2/features2d.hpp)
 whatsit_find_library(opencv_flann opencv2/flann.hpp)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cc peers/*.cc)
 whatsit_program(whatsit-bench
-  SOURCES benchmark.cc main.cc product.cc splits.cc trials.cc ${benchmarks}
+  SOURCES benchmark.cc catalogue.cc disturbances.cc exam.cc growth.cc fleet.cc main.cc product.cc rgbd_exam.cc
+          splits.cc trials.cc ${benchmarks}
   PRIVATE whatsit::client whatsit::programs whatsit::rendered_files whatsit::report whatsit::terminal
-          whatsit::manifold whatsit::model whatsit::scene
+          whatsit::manifold whatsit::model whatsit::scene whatsit::render whatsit::tree system::linear
           PkgConfig::grpc system::opencv_features2d system::opencv_flann system::opencv_imgproc)
 add_dependencies(whatsit-bench whatsit whatsit-server)
 set_source_files_properties(main.cc PROPERTIES COMPILE_DEFINITIONS

@@ -21,6 +21,7 @@
 #include "core/report/figures.h"
 #include "core/report/measures.h"
 #include "core/scene/locate.h"
+#include "tests/bench/exam.h"
 #include "tests/bench/peers/radial_basis_network.h"
 #include "tests/bench/splits.h"
 #include "tests/bench/stopwatch.h"
@@ -30,19 +31,6 @@ namespace {
 
 constexpr auto kRight = cli::Table::Align::kRight;
 constexpr float kFar = std::numeric_limits<float>::infinity();
-
-TrainingSet ToTrainingSet(const std::vector<Entry>& views) {
-  TrainingSet set;
-  for (const std::string& instance : InstancesOf(views)) {
-    TrainingObject& object = set.emplace_back(TrainingObject{.id = instance});
-    for (const Entry& view : views) {
-      if (view.instance != instance) continue;
-      object.views.push_back(
-          {view.image, view.viewpoint, [view] { return cli::LoadSighting(view); }});
-    }
-  }
-  return set;
-}
 
 Outcome OutcomeOf(const Entry& view, const Answer& answer) {
   return {{.instance = view.instance,
