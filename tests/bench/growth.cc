@@ -106,11 +106,12 @@ Experiment Convergence(const TreeParts& model, int added) {
       {{"START"}, {"STEPS", kRight}, {"s", kRight}, {"FIRST OBJECTIVE", kRight}, {"LAST", kRight}});
   Chart chart{absl::StrFormat("Adding %d objects to %d", added, parent.object_count),
               {.label = "Seconds of SGD"},
-              {.label = "Objective"},
+              {},
               {Trace("From zero", stage, {}, table),
                Trace("Warm", stage, Inherit(model, parent, stage), table)}};
   // The first steps from zero overshoot far beyond what is of interest.
   chart.y.high = std::min(3.0, std::ceil(30 * chart.series[0].points.back().y) / 10);
+  chart.y.label = absl::StrCat("Objective, cut off at ", *chart.y.high);
   return {std::move(chart), table.Text()};
 }
 
