@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 #include <tbb/global_control.h>
 
@@ -6,8 +7,6 @@
 #include <iostream>
 #include <opencv2/core/utility.hpp>
 
-#include "core/model/fit.h"
-#include "core/model/load.h"
 #include "server/convert/exceptions.h"
 #include "server/flags.h"
 #include "server/logging.h"
@@ -26,7 +25,17 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
+// By default glibc hands a camera frame's buffers back to the kernel after each request, and
+// faulting them in again takes as long as the recognition. Each of its arenas may now keep this
+// much.
+void KeepFreedBuffers() {
+  constexpr int kKeptBytes = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kKeptBytes);
+  mallopt(M_TRIM_THRESHOLD, kKeptBytes);
+}
+
 absl::Status Serve(const ServerOptions& options) {
+  KeepFreedBuffers();
   const sigset_t stop_signals = BlockStopSignals();
   // A reader of the log that goes away must not take the server with it.
   std::signal(SIGPIPE, SIG_IGN);
@@ -34,7 +43,7 @@ absl::Status Serve(const ServerOptions& options) {
   cv::setNumThreads(0);
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, options.threads);
 
-  ASSIGN_OR_RETURN(const auto server, Server::Start(options, {.fit = FitModel, .load = LoadModel}));
+  ASSIGN_OR_RETURN(const auto server, Server::Start(options, Engine::Real()));
   std::cout << "listening on " << server->address() << '\n' << std::flush;
   spdlog::info("the data folder is {}", std::filesystem::absolute(options.data_folder).string());
   if (!options.listen.IsLoopback()) {

@@ -6,10 +6,10 @@
 #include "client/cli/commands.h"
 #include "client/cli/inputs.h"
 #include "client/cli/json_line.h"
+#include "client/cli/records.h"
 #include "client/cli/wording.h"
 #include "client/cpp/client.h"
 #include "core/base/status.h"
-#include "core/dataset/text.h"
 
 namespace whatsit::cli {
 namespace {
@@ -18,12 +18,7 @@ namespace {
 constexpr size_t kViewsPerUpload = 1000;
 
 absl::StatusOr<v1::AddObjectsRequest> MakeView(const Input& input) {
-  for (const std::string& name : {input.instance, input.category}) {
-    // Protobuf would refuse the whole stream.
-    if (Utf8PrefixSize(name) < name.size()) {
-      return absl::InvalidArgumentError("the name \"" + name + "\" is not UTF-8 text; rename it");
-    }
-  }
+  RETURN_IF_ERROR(CheckText({input.instance, input.category}));
   v1::AddObjectsRequest view;
   RETURN_IF_ERROR(FillRequest(input, *view.mutable_frame(), *view.mutable_region()));
   if (input.instance.empty()) {

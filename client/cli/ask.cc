@@ -29,18 +29,6 @@ bool IsTheInputsFault(const absl::Status& status) {
 
 }  // namespace
 
-absl::StatusOr<v1::Model> FindModel(const client::Client& client, const std::string& name) {
-  ASSIGN_OR_RETURN(const std::vector<v1::Model> models, client.ListModels());
-  for (const v1::Model& model : models) {
-    if (name.empty() ? model.active() : name == std::to_string(model.version())) return model;
-  }
-  if (name.empty()) {
-    return absl::FailedPreconditionError(
-        "no model is active yet; teach objects with `whatsit add`, then run `whatsit train`");
-  }
-  return absl::NotFoundError("there is no model " + name + "; `whatsit models list` shows them");
-}
-
 absl::Status AskAll(const client::Client& client, std::span<const Input> inputs,
                     const Question& question, Console& console, FailedInputs& failed,
                     const AnswerHandler& on_answer) {

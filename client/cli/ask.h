@@ -10,9 +10,6 @@
 
 namespace whatsit::cli {
 
-// The record of the model that `name` gives by its version; if that is empty, of the active one.
-absl::StatusOr<v1::Model> FindModel(const client::Client& client, const std::string& name);
-
 // Takes the response for one input, which has exactly one object. A failure ends the run.
 using AnswerHandler =
     std::function<absl::Status(size_t index, const v1::RecognizeResponse& response)>;

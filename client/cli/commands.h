@@ -45,6 +45,9 @@ struct TrainOptions {
   std::optional<double> lambda;
   std::optional<int> iterations;
   bool greedy = false;
+  // Each concerns the training that is running, and goes with no other option.
+  bool follow = false;
+  bool cancel = false;
 };
 
 // What is asked about each picture. The server has the defaults.
@@ -66,12 +69,43 @@ struct EvalOptions {
   std::string report_file;
 };
 
+// Each `objects` command reads the parts that it needs.
+struct ObjectOptions {
+  std::string instance;
+  std::string new_instance;
+  std::string category;
+  std::string view_id;
+  bool yes = false;
+};
+
+// And so does each `models` command.
+struct ModelOptions {
+  std::string model;
+  std::string label;
+  std::string file;
+  bool yes = false;
+};
+
 absl::Status RunAdd(const Context& context, const AddOptions& options);
 absl::Status RunTrain(const Context& context, const TrainOptions& options);
 absl::Status RunRecognize(const Context& context, const RecognizeOptions& options);
 absl::Status RunEval(const Context& context, const EvalOptions& options);
-absl::Status RunObjectsList(const Context& context);
-absl::Status RunModelsList(const Context& context);
 absl::Status RunStatus(const Context& context);
+
+absl::Status RunObjectsList(const Context& context);
+absl::Status RunObjectsShow(const Context& context, const ObjectOptions& options);
+absl::Status RunObjectsRename(const Context& context, const ObjectOptions& options);
+absl::Status RunObjectsMove(const Context& context, const ObjectOptions& options);
+absl::Status RunObjectsDelete(const Context& context, const ObjectOptions& options);
+absl::Status RunObjectsDeleteView(const Context& context, const ObjectOptions& options);
+
+absl::Status RunModelsList(const Context& context);
+absl::Status RunModelsShow(const Context& context, const ModelOptions& options);
+absl::Status RunModelsActivate(const Context& context, const ModelOptions& options);
+absl::Status RunModelsLabel(const Context& context, const ModelOptions& options);
+absl::Status RunModelsUnlabel(const Context& context, const ModelOptions& options);
+absl::Status RunModelsDelete(const Context& context, const ModelOptions& options);
+absl::Status RunModelsExport(const Context& context, const ModelOptions& options);
+absl::Status RunModelsImport(const Context& context, const ModelOptions& options);
 
 }  // namespace whatsit::cli

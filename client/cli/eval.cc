@@ -9,6 +9,7 @@
 #include "client/cli/ask.h"
 #include "client/cli/commands.h"
 #include "client/cli/json_line.h"
+#include "client/cli/records.h"
 #include "client/cli/sources/files.h"
 #include "client/cli/terminal/table.h"
 #include "client/cli/wording.h"
@@ -22,16 +23,11 @@ namespace {
 // The names that one model was taught.
 class Vocabulary {
  public:
-  static absl::StatusOr<Vocabulary> Of(const v1::Model& model, const client::Client& client) {
-    ASSIGN_OR_RETURN(std::vector<v1::Object> objects, client.ListObjects());
-    // Objects come oldest first and none is ever removed, so those added since come last.
-    objects.resize(std::min<size_t>(objects.size(), model.object_count()));
-    Vocabulary vocabulary;
-    for (const v1::Object& object : objects) {
-      vocabulary.category_of_instance_[object.instance()] = object.category();
-      if (!object.category().empty()) vocabulary.categories_.insert(object.category());
+  explicit Vocabulary(const v1::ModelDetails& model) {
+    for (const v1::Object& object : model.objects()) {
+      category_of_instance_[object.instance()] = object.category();
+      if (!object.category().empty()) categories_.insert(object.category());
     }
-    return vocabulary;
   }
 
   Truth TruthOf(const Input& input) const {
@@ -71,8 +67,10 @@ void RequireLabels(std::vector<Input>& inputs) {
 absl::StatusOr<Evaluation> Evaluate(const Context& context, std::span<const Input> inputs,
                                     const std::string& model_name, FailedInputs& failed) {
   const client::Client client(context.server);
-  ASSIGN_OR_RETURN(const v1::Model model, FindModel(client, model_name));
-  ASSIGN_OR_RETURN(const Vocabulary vocabulary, Vocabulary::Of(model, client));
+  RETURN_IF_ERROR(CheckText({model_name}));
+  ASSIGN_OR_RETURN(const v1::ModelDetails details, client.GetModel(model_name));
+  const v1::Model& model = details.model();
+  const Vocabulary vocabulary(details);
   // By its version, so that a training that ends meanwhile does not mix two models' answers.
   const Question question{.model = absl::StrCat(model.version()), .max_candidates = 1};
   Evaluation evaluation{.model_version = model.version()};

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "absl/strings/str_join.h"
 #include "core/dataset/text.h"
 
 namespace whatsit::cli {
@@ -47,6 +48,10 @@ JsonLine& JsonLine::Add(const std::string& key, double number) {
 JsonLine& JsonLine::Merge(const google::protobuf::Message& message) {
   const std::string object = ToJson(message);
   return Append(object.substr(1, object.size() - 2));
+}
+
+JsonLine& JsonLine::AppendList(const std::string& key, const std::vector<std::string>& elements) {
+  return Append(Quote(key) + ":[" + absl::StrJoin(elements, ",") + "]");
 }
 
 JsonLine& JsonLine::Append(const std::string& members) {

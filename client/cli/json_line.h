@@ -3,6 +3,7 @@
 #include <google/protobuf/message.h>
 
 #include <string>
+#include <vector>
 
 namespace whatsit::cli {
 
@@ -13,14 +14,24 @@ class JsonLine {
   JsonLine& Add(const std::string& key, const std::string& text);
   JsonLine& Add(const std::string& key, double number);
 
+  template <typename Messages>
+  JsonLine& AddList(const std::string& key, const Messages& messages) {
+    std::vector<std::string> elements;
+    elements.reserve(messages.size());
+    for (const auto& message : messages) elements.push_back(JsonLine().Merge(message).Object());
+    return AppendList(key, elements);
+  }
+
   // Adds the fields of `message` under their own names. Zero values are included, and absent
   // optional fields are not.
   JsonLine& Merge(const google::protobuf::Message& message);
 
   // With its newline.
-  std::string Text() const { return "{" + members_ + "}\n"; }
+  std::string Text() const { return Object() + "\n"; }
 
  private:
+  std::string Object() const { return "{" + members_ + "}"; }
+  JsonLine& AppendList(const std::string& key, const std::vector<std::string>& elements);
   JsonLine& Append(const std::string& members);
 
   std::string members_;

@@ -76,7 +76,7 @@ CLI::Option* AddInputs(CLI::App& command, InputOptions& inputs) {
 }
 
 void AddModel(CLI::App& command, std::string& model) {
-  AddText(command, "--model", "V", model, "The version to ask [the active one]");
+  AddText(command, "--model", "V", model, "The version or label to ask [the active one]");
 }
 
 void DefineAdd(CLI::App& app, Action& action) {
@@ -105,6 +105,15 @@ void DefineTrain(CLI::App& app, Action& action) {
       ->type_name("N")
       ->check(Between(1, INT32_MAX, "a whole number from 1"));
   command.add_flag("--greedy", options.greedy, "Search only the best branch of the tree");
+  const std::vector<CLI::Option*> settings = command.get_options();
+  CLI::Option* follow =
+      command.add_flag("--follow", options.follow, "Watch the running training instead");
+  CLI::Option* cancel =
+      command.add_flag("--cancel", options.cancel, "Stop the running training instead");
+  cancel->excludes(follow);
+  for (CLI::Option* setting : settings) {
+    if (setting != command.get_help_ptr()) setting->excludes(follow)->excludes(cancel);
+  }
 }
 
 void DefineRecognize(CLI::App& app, Action& action) {
@@ -131,16 +140,64 @@ void DefineEval(CLI::App& app, Action& action) {
   AddInputs(command, options.inputs);
 }
 
-void DefineListings(CLI::App& app, Action& action) {
-  app.add_subcommand("objects", "The taught objects")
-      ->add_subcommand("list", "List them")
-      ->callback([&] { action = RunObjectsList; });
-  app.add_subcommand("models", "The stored models")
-      ->add_subcommand("list", "List them")
-      ->callback([&] { action = RunModelsList; });
-  app.add_subcommand("status", "Say what the server holds and is doing")->callback([&] {
-    action = RunStatus;
-  });
+// Adds a command whose arguments are all required text.
+template <typename Options>
+class Verb {
+ public:
+  Verb(CLI::App& parent, const std::string& name, const std::string& help, Action& action,
+       absl::Status (*run)(const Context&, const Options&))
+      : command_(AddCommand(parent, name, help, action, run)) {}
+
+  Verb& Takes(const std::string& name, std::string Options::* value, const std::string& help) {
+    AddText(command_.first, name, "", command_.second.*value, help)->required();
+    return *this;
+  }
+
+  void TakesOrEmpty(const std::string& name, std::string Options::* value,
+                    const std::string& help) {
+    command_.first.add_option(name, command_.second.*value, help)->type_name("")->required();
+  }
+
+  void Asks() { command_.first.add_flag("--yes", command_.second.yes, "Do not ask first"); }
+
+ private:
+  std::pair<CLI::App&, Options&> command_;
+};
+
+void DefineObjects(CLI::App& objects, Action& action) {
+  const auto on_object = [&](const char* name, const char* help, auto run) {
+    return Verb(objects, name, help, action, run)
+        .Takes("NAME", &ObjectOptions::instance, "The object");
+  };
+  objects.add_subcommand("list", "List them")->callback([&] { action = RunObjectsList; });
+  on_object("show", "Show one with its views", RunObjectsShow);
+  on_object("rename", "Rename one, at once and in every model", RunObjectsRename)
+      .Takes("NEW", &ObjectOptions::new_instance, "Its new name");
+  on_object("move", "Move one to another category", RunObjectsMove)
+      .TakesOrEmpty("CATEGORY", &ObjectOptions::category, "Its new category, or '' for none");
+  on_object("delete", "Delete one for good, from every model", RunObjectsDelete).Asks();
+  Verb(objects, "delete-view", "Delete one view", action, RunObjectsDeleteView)
+      .Takes("ID", &ObjectOptions::view_id, "The view, as `objects show` lists it")
+      .Asks();
+}
+
+void DefineModels(CLI::App& models, Action& action) {
+  const auto on_model = [&](const char* name, const char* help, auto run) {
+    return Verb(models, name, help, action, run)
+        .Takes("V", &ModelOptions::model, "A version, a label or `latest`");
+  };
+  models.add_subcommand("list", "List them")->callback([&] { action = RunModelsList; });
+  on_model("show", "Show one with its objects", RunModelsShow);
+  on_model("activate", "Pin one, or follow new versions again with `latest`", RunModelsActivate);
+  on_model("label", "Point a label at one", RunModelsLabel)
+      .Takes("LABEL", &ModelOptions::label, "A word, such as stable or canary");
+  Verb(models, "unlabel", "Remove a label", action, RunModelsUnlabel)
+      .Takes("LABEL", &ModelOptions::label, "The label");
+  on_model("delete", "Delete one", RunModelsDelete).Asks();
+  on_model("export", "Write one to a file", RunModelsExport)
+      .Takes("FILE", &ModelOptions::file, "The file to write");
+  Verb(models, "import", "Store an exported one, without activating it", action, RunModelsImport)
+      .Takes("FILE", &ModelOptions::file, "The file to read");
 }
 
 void Define(CLI::App& app, Context& context, Action& action) {
@@ -156,7 +213,11 @@ void Define(CLI::App& app, Context& context, Action& action) {
   DefineTrain(app, action);
   DefineRecognize(app, action);
   DefineEval(app, action);
-  DefineListings(app, action);
+  DefineObjects(*app.add_subcommand("objects", "The taught objects"), action);
+  DefineModels(*app.add_subcommand("models", "The stored models"), action);
+  app.add_subcommand("status", "Say what the server holds and is doing")->callback([&] {
+    action = RunStatus;
+  });
 }
 
 int ExplainUsage(const CLI::App& app, absl::string_view cause, Console& console) {

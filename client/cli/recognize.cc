@@ -6,6 +6,7 @@
 #include "client/cli/ask.h"
 #include "client/cli/commands.h"
 #include "client/cli/json_line.h"
+#include "client/cli/records.h"
 #include "client/cli/terminal/table.h"
 #include "client/cli/wording.h"
 #include "core/base/angles.h"
@@ -57,7 +58,10 @@ absl::Status RunRecognize(const Context& context, const RecognizeOptions& option
   ASSIGN_OR_RETURN(const std::vector<Input> inputs, GatherInputs(options.inputs, context.console));
   const client::Client client(context.server);
   const Question& question = options.question;
-  if (!question.model.empty()) RETURN_IF_ERROR(FindModel(client, question.model).status());
+  if (!question.model.empty()) {
+    RETURN_IF_ERROR(CheckText({question.model}));
+    RETURN_IF_ERROR(client.GetModel(question.model).status());
+  }
 
   constexpr auto kRight = Table::Align::kRight;
   Table table(

@@ -1,8 +1,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "client/cli/advice.h"
 #include "client/cli/commands.h"
 #include "client/cli/json_line.h"
+#include "client/cli/records.h"
 #include "client/cli/usage_error.h"
 #include "client/cli/wording.h"
 #include "client/cpp/client.h"
@@ -55,7 +57,8 @@ std::string Summary(const v1::TrainResponse& last) {
   }
   const double seconds =
       model.training_duration().seconds() + model.training_duration().nanos() * 1e-9;
-  return absl::StrFormat("Trained model %d (%s) on %s of %s in %.1f s.%s\n", model.version(), state,
+  return absl::StrFormat("%s model %d (%s) on %s of %s in %.1f s.%s\n",
+                         last.refit() ? "Refitted" : "Trained", model.version(), state,
                          Count(model.view_count(), "view"), Count(model.object_count(), "object"),
                          seconds,
                          model.has_validation_accuracy()
@@ -63,21 +66,52 @@ std::string Summary(const v1::TrainResponse& last) {
                              : "");
 }
 
+std::string Notes(const v1::TrainResponse& last) {
+  std::string notes;
+  if (last.has_pinned_version() && !last.model().active()) {
+    notes = absl::StrFormat(
+        "Model %d is pinned. To follow new versions again: whatsit models activate latest\n",
+        last.pinned_version());
+  }
+  if (last.model().outgrown())
+    notes += "A refit follows in the background; `whatsit train --follow` watches it.\n";
+  return notes;
+}
+
+void Show(const Context& context, const v1::TrainResponse& event) {
+  if (context.json) {
+    context.console.Print(JsonLine().Merge(event).Text());
+  } else if (event.phase() == v1::TrainResponse::DONE) {
+    context.console.Print(Summary(event) + Notes(event) + AdviceText(event));
+  } else {
+    ShowProgress(event, context.console);
+  }
+}
+
+absl::Status Follow(const Context& context) {
+  ASSIGN_OR_RETURN(const auto last,
+                   client::Client(context.server).FollowTraining(std::bind_front(Show, context)));
+  if (!last && !context.json) context.console.Print("No training is running.\n");
+  return absl::OkStatus();
+}
+
+absl::Status Cancel(const Context& context) {
+  ASSIGN_OR_RETURN(const bool cancelled, client::Client(context.server).CancelTraining());
+  v1::CancelTrainingResponse response;
+  response.set_cancelled(cancelled);
+  PrintResult(context, JsonLine().Merge(response),
+              cancelled ? "Cancelled the training. The models are as they were."
+                        : "No training is running.");
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status RunTrain(const Context& context, const TrainOptions& options) {
+  if (options.follow) return Follow(context);
+  if (options.cancel) return Cancel(context);
   ASSIGN_OR_RETURN(const v1::TrainRequest request, MakeRequest(options));
-  const auto on_progress = [&](const v1::TrainResponse& event) {
-    if (context.json) {
-      context.console.Print(JsonLine().Merge(event).Text());
-    } else if (event.phase() != v1::TrainResponse::DONE) {
-      ShowProgress(event, context.console);
-    }
-  };
-  ASSIGN_OR_RETURN(const v1::TrainResponse last,
-                   client::Client(context.server).Train(request, on_progress));
-  if (!context.json) context.console.Print(Summary(last));
-  return absl::OkStatus();
+  return client::Client(context.server).Train(request, std::bind_front(Show, context)).status();
 }
 
 }  // namespace whatsit::cli

@@ -1,3 +1,3 @@
 whatsit_library(registry
-  SOURCES registry.cc
+  SOURCES loaded_models.cc registry.cc
   PUBLIC whatsit::store)

@@ -1,80 +1,168 @@
 #include "server/registry/registry.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 
 namespace whatsit::server {
+namespace {
+
+// Keeps of the exporter's record what is still true here.
+ModelEntry ImportedEntry(const Archive& archive) {
+  ModelEntry entry{.set_aside = true};
+  v1::Model& record = entry.record;
+  if (!record.ParseFromString(archive.provenance)) record.Clear();
+  record.DiscardUnknownFields();
+  record.clear_active();
+  record.clear_labels();
+  record.clear_parent_version();
+  record.clear_outgrown();
+  record.set_origin(v1::Model::IMPORTED);
+  record.set_object_count(archive.names.size());
+  return entry;
+}
+
+}  // namespace
 
 Registry::Registry(const ObjectStore* objects, ModelStore* models, LoadFunction load)
     : objects_(objects), models_(models), load_(std::move(load)) {}
 
 absl::Status Registry::Start() {
-  RETURN_IF_ERROR(RefreshNames());
-  ASSIGN_OR_RETURN(std::optional<int> version, models_->ActiveVersion());
+  const std::lock_guard changing(change_mutex_);
+  RETURN_IF_ERROR(Refresh());
+  ASSIGN_OR_RETURN(const std::vector<ModelEntry> entries, models_->All());
+  const auto active = std::ranges::find_if(entries, &v1::Model::active, &ModelEntry::record);
   std::vector<std::string> warnings;
-  while (version) {
-    absl::StatusOr<Loaded> loaded = Load(*version);
-    if (loaded.ok()) {
-      Hold(*std::move(loaded), /*as_active=*/true);
+  for (const ModelEntry& entry : std::span(active, entries.end())) {
+    if (entry.set_aside && !entry.record.active()) continue;
+    const absl::StatusOr<Snapshot> snapshot = FindOrLoad(entry.record.version());
+    if (snapshot.ok()) {
+      Serve(snapshot->version);
       break;
     }
-    if (!absl::IsDataLoss(loaded.status())) return loaded.status();
-    warnings.push_back(absl::StrCat(loaded.status().message(), "; `whatsit train` replaces it"));
-    ASSIGN_OR_RETURN(const ModelEntry entry, models_->Get(*version));
-    version.reset();
-    if (entry.record.has_parent_version()) version = entry.record.parent_version();
+    if (!absl::IsDataLoss(snapshot.status())) return snapshot.status();
+    warnings.push_back(absl::StrCat(snapshot.status().message(), "; `whatsit train`",
+                                    active->record.pinned()
+                                        ? " and `whatsit models activate latest` replace it"
+                                        : " replaces it"));
   }
+  // The chunks that were read take as much memory as the model, and the allocator would keep it.
+  malloc_trim(0);
   const std::lock_guard lock(mutex_);
   warnings_ = std::move(warnings);
   return absl::OkStatus();
 }
 
-absl::StatusOr<Snapshot> Registry::Active() const {
+std::optional<int> Registry::ActiveVersion() const {
   const std::lock_guard lock(mutex_);
-  if (active_.model != nullptr) return Snapshot{active_.version, active_.model, names_};
-  if (!warnings_.empty()) return absl::FailedPreconditionError(warnings_.front());
-  return absl::FailedPreconditionError(
-      "no model is active yet; teach objects with `whatsit add`, then run `whatsit train`");
+  return loaded_.active() ? std::optional(loaded_.active()->version) : std::nullopt;
 }
 
-absl::StatusOr<Snapshot> Registry::Get(int version) {
-  if (std::optional<Snapshot> found = FindLoaded(version)) return *std::move(found);
-  const std::lock_guard lock(change_mutex_);
-  // Another request may have loaded it while this one waited.
-  if (std::optional<Snapshot> found = FindLoaded(version)) return *std::move(found);
-  ASSIGN_OR_RETURN(Loaded loaded, Load(version));
-  Hold(std::move(loaded), /*as_active=*/false);
-  return FindLoaded(version).value();
+std::shared_ptr<const ObjectNames> Registry::Names() const {
+  const std::lock_guard lock(mutex_);
+  return loaded_.catalogue().names;
+}
+
+absl::StatusOr<Snapshot> Registry::Get(const std::string& name) {
+  ASSIGN_OR_RETURN(Snapshot snapshot, Inspect(name));
+  if (snapshot.model != nullptr) return snapshot;
+  return absl::FailedPreconditionError(absl::StrFormat(
+      "every object of model %d has been deleted; teach others with `whatsit add`, then run "
+      "`whatsit train`",
+      snapshot.version));
+}
+
+absl::StatusOr<Snapshot> Registry::Inspect(const std::string& name) {
+  {
+    const std::lock_guard lock(mutex_);
+    ASSIGN_OR_RETURN(const int version, VersionOf(name));
+    if (std::optional<Snapshot> found = loaded_.Find(version)) return *std::move(found);
+    if (!loaded_.catalogue().versions.contains(version)) return NoSuchModel(version);
+  }
+  const std::lock_guard changing(change_mutex_);
+  ASSIGN_OR_RETURN(const int version, Resolve(name));
+  return FindOrLoad(version);
 }
 
 absl::StatusOr<v1::Model> Registry::Publish(const ModelEntry& entry,
-                                            std::shared_ptr<const Model> model) {
-  // First, so that no request meets an object without a name.
-  RETURN_IF_ERROR(RefreshNames());
-  const std::vector<Chunk> chunks = model->ToChunks();
-  const std::lock_guard lock(change_mutex_);
-  ASSIGN_OR_RETURN(v1::Model record, models_->Add(entry, chunks));
-  Hold({record.version(), std::move(model)}, record.active());
-  return record;
+                                            const std::shared_ptr<const Model>& model,
+                                            const Model* base) {
+  const auto store = [&](const std::vector<Chunk>& chunks) {
+    const std::lock_guard changing(change_mutex_);
+    return Store(entry, model, chunks, {});
+  };
+  absl::StatusOr<v1::Model> record = store(model->ToChunks(base));
+  // The base's version was deleted during the training.
+  return absl::IsAborted(record.status()) ? store(model->ToChunks()) : std::move(record);
 }
 
-absl::Status Registry::Activate(int version) {
-  ASSIGN_OR_RETURN(Snapshot snapshot, Get(version));
-  const std::lock_guard lock(change_mutex_);
-  RETURN_IF_ERROR(models_->Activate(version));
-  Hold({version, std::move(snapshot.model)}, /*as_active=*/true);
-  return absl::OkStatus();
+absl::StatusOr<v1::Model> Registry::Import(const Archive& archive) {
+  absl::StatusOr<std::shared_ptr<const Model>> model = load_(archive.chunks, nullptr);
+  if (absl::IsDataLoss(model.status())) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the exported model is damaged: ", model.status().message()));
+  }
+  RETURN_IF_ERROR(model.status());
+  ASSIGN_OR_RETURN(NamedModel named, NamedModel::Join(*std::move(model), archive.names));
+  const std::lock_guard changing(change_mutex_);
+  return Store(ImportedEntry(archive), std::move(named.model), archive.chunks, named.names);
+}
+
+absl::StatusOr<Archive> Registry::Export(const std::string& name) {
+  ASSIGN_OR_RETURN(const Snapshot snapshot, Get(name));
+  ASSIGN_OR_RETURN(const ModelEntry entry, models_->Get(snapshot.version));
+  Archive archive{.chunks = snapshot.model->ToChunks(),
+                  .provenance = entry.record.SerializeAsString()};
+  for (const std::string& id : snapshot.model->ObjectIds())
+    archive.names[id] = snapshot.names->at(id);
+  return archive;
+}
+
+absl::StatusOr<v1::Model> Registry::Activate(const std::string& name) {
+  const std::lock_guard changing(change_mutex_);
+  ASSIGN_OR_RETURN(const int version, Resolve(name));
+  return Switch(version, /*pinned=*/name != kLatest);
+}
+
+absl::StatusOr<v1::Model> Registry::ActivateUnlessPinned(int version) {
+  const std::lock_guard changing(change_mutex_);
+  ASSIGN_OR_RETURN(const std::optional<int> pinned, models_->PinnedVersion());
+  return pinned ? RecordOf(version) : Switch(version, /*pinned=*/false);
+}
+
+absl::StatusOr<v1::Model> Registry::Label(const std::string& name, const std::string& label) {
+  const std::lock_guard changing(change_mutex_);
+  ASSIGN_OR_RETURN(const int version, Resolve(name));
+  // So that no robot is pointed at a damaged model.
+  RETURN_IF_ERROR(FindOrLoad(version).status());
+  RETURN_IF_ERROR(models_->SetLabel(label, version));
+  RETURN_IF_ERROR(Refresh());
+  return RecordOf(version);
+}
+
+absl::Status Registry::DeleteLabel(const std::string& label) {
+  const std::lock_guard changing(change_mutex_);
+  RETURN_IF_ERROR(models_->DeleteLabel(label));
+  return Refresh();
+}
+
+absl::Status Registry::Delete(const std::string& name) {
+  const std::lock_guard changing(change_mutex_);
+  ASSIGN_OR_RETURN(const int version, Resolve(name));
+  // The store does not know of one that serves in place of a damaged one.
+  if (version == ActiveVersion()) return ModelIsActive(version);
+  RETURN_IF_ERROR(models_->Delete(version));
+  return Refresh();
 }
 
 absl::Status Registry::RefreshNames() {
-  const std::lock_guard in_order(names_mutex_);
-  ASSIGN_OR_RETURN(ObjectNames current, objects_->Names());
-  auto names = std::make_shared<const ObjectNames>(std::move(current));
-  const std::lock_guard lock(mutex_);
-  names_.swap(names);
-  return absl::OkStatus();
+  const std::lock_guard changing(change_mutex_);
+  return Refresh();
 }
 
 std::vector<std::string> Registry::Warnings() const {
@@ -82,40 +170,99 @@ std::vector<std::string> Registry::Warnings() const {
   return warnings_;
 }
 
-std::optional<Snapshot> Registry::FindLoaded(int version) {
-  const std::lock_guard lock(mutex_);
-  if (active_.model != nullptr && active_.version == version) {
-    return Snapshot{version, active_.model, names_};
+absl::StatusOr<int> Registry::VersionOf(const std::string& name) const {
+  const Catalogue& catalogue = loaded_.catalogue();
+  if (name.empty()) {
+    if (loaded_.active()) return loaded_.active()->version;
+    if (!warnings_.empty()) return absl::FailedPreconditionError(warnings_.front());
+    return absl::FailedPreconditionError(
+        catalogue.versions.empty()
+            ? "no model is active yet; teach objects with `whatsit add`, then run `whatsit train`"
+            : "no model is active yet; choose one with `whatsit models activate`");
   }
-  const auto found = std::ranges::find(inactive_, version, &Loaded::version);
-  if (found == inactive_.end()) return std::nullopt;
-  inactive_.splice(inactive_.begin(), inactive_, found);
-  return Snapshot{version, found->model, names_};
+  if (name == kLatest) {
+    if (!catalogue.versions.empty()) return *catalogue.versions.rbegin();
+    return absl::NotFoundError("there is no model yet; run `whatsit train`");
+  }
+  if (int version = 0; absl::SimpleAtoi(name, &version)) return version;
+  const auto labelled = catalogue.version_of_label.find(name);
+  if (labelled == catalogue.version_of_label.end()) return NoSuchLabel(name);
+  return labelled->second;
 }
 
-absl::StatusOr<Registry::Loaded> Registry::Load(int version) const {
+absl::StatusOr<int> Registry::Resolve(const std::string& name) const {
+  const std::lock_guard lock(mutex_);
+  return VersionOf(name);
+}
+
+absl::StatusOr<Snapshot> Registry::FindOrLoad(int version) {
+  std::shared_ptr<const Model> base;
+  {
+    const std::lock_guard lock(mutex_);
+    if (std::optional<Snapshot> found = loaded_.Find(version)) return *std::move(found);
+    if (loaded_.active()) base = loaded_.active()->stored;
+  }
   ASSIGN_OR_RETURN(const std::vector<Chunk> chunks, models_->ReadChunks(version));
-  absl::StatusOr<std::shared_ptr<const Model>> model = load_(chunks);
-  if (!model.ok()) {
-    return WithContext(model.status(), absl::StrCat("model ", version, " was refused"));
-  }
-  return Loaded{version, *std::move(model)};
+  const absl::StatusOr<std::shared_ptr<const Model>> model = load_(chunks, base.get());
+  RETURN_IF_ERROR(WithContext(model.status(), absl::StrCat("model ", version, " was refused")));
+  Snapshot snapshot;
+  Change([&](LoadedModels& loaded) { snapshot = loaded.Hold(version, *model); });
+  return snapshot;
 }
 
-void Registry::Hold(Loaded loaded, bool as_active) {
-  Loaded released;  // Before the lock, so that a large model is freed after it is let go.
+absl::StatusOr<v1::Model> Registry::Store(const ModelEntry& entry,
+                                          std::shared_ptr<const Model> model,
+                                          std::span<const Chunk> chunks,
+                                          const ObjectNames& imported) {
+  ASSIGN_OR_RETURN(v1::Model record, models_->Add(entry, chunks, imported));
+  RETURN_IF_ERROR(Refresh());
+  Change([&](LoadedModels& loaded) { loaded.Hold(record.version(), std::move(model)); });
+  if (record.active()) Serve(record.version());
+  return record;
+}
+
+absl::StatusOr<v1::Model> Registry::Switch(int version, bool pinned) {
+  RETURN_IF_ERROR(FindOrLoad(version).status());
+  RETURN_IF_ERROR(models_->Activate(version, pinned));
+  Serve(version);
+  return RecordOf(version);
+}
+
+absl::StatusOr<v1::Model> Registry::RecordOf(int version) const {
+  ASSIGN_OR_RETURN(ModelEntry entry, models_->Get(version));
+  return std::move(entry.record);
+}
+
+absl::Status Registry::Refresh() {
+  ASSIGN_OR_RETURN(ObjectNames names, objects_->Names());
+  ASSIGN_OR_RETURN(const std::vector<ModelEntry> entries, models_->All());
+  Catalogue catalogue{.names = std::make_shared<const ObjectNames>(std::move(names))};
+  for (const ModelEntry& entry : entries) {
+    catalogue.versions.insert(entry.record.version());
+    for (const std::string& label : entry.record.labels()) {
+      catalogue.version_of_label[label] = entry.record.version();
+    }
+  }
+  Change([&](LoadedModels& loaded) { loaded.Update(std::move(catalogue)); });
+  return absl::OkStatus();
+}
+
+// On a copy, so that no request waits while a model is made or freed.
+void Registry::Change(absl::FunctionRef<void(LoadedModels&)> change) {
+  LoadedModels copy;
+  {
+    const std::lock_guard lock(mutex_);
+    copy = loaded_;
+  }
+  change(copy);
   const std::lock_guard lock(mutex_);
-  inactive_.remove_if([&](const Loaded& held) { return held.version == loaded.version; });
-  if (as_active) {
-    released = std::exchange(active_, std::move(loaded));
-    warnings_.clear();
-    return;
-  }
-  inactive_.push_front(std::move(loaded));
-  if (inactive_.size() > kMaxInactiveModels) {
-    released = std::move(inactive_.back());
-    inactive_.pop_back();
-  }
+  std::swap(loaded_, copy);
+}
+
+void Registry::Serve(int version) {
+  Change([&](LoadedModels& loaded) { loaded.Activate(version); });
+  const std::lock_guard lock(mutex_);
+  warnings_.clear();
 }
 
 }  // namespace whatsit::server

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -9,66 +8,82 @@
 #include <string>
 #include <vector>
 
-#include "core/model/model.h"
+#include "server/registry/loaded_models.h"
 #include "server/store/model_store.h"
 #include "server/store/object_store.h"
 
 namespace whatsit::server {
 
-// All that one request needs. It stays valid and unchanged whatever the registry does meanwhile.
-struct Snapshot {
-  int version = 0;
-  std::shared_ptr<const Model> model;
-  // The current names of at least the model's objects.
-  std::shared_ptr<const ObjectNames> names;
-};
+// In place of a version or a label: the highest version.
+inline constexpr char kLatest[] = "latest";
 
-// The models that are in memory: the active one, and the few others that were asked for last. Safe
-// to share between threads. Getting a loaded model waits for no load, write or database call.
+// Keeps the models in memory in step with those in the database. Safe to share between threads.
+// Getting a loaded model waits for no load, write or database call.
+//
+// A `name` is a version in decimal, a label, kLatest or, if empty, the active version. NotFound if
+// there is no such model; FailedPrecondition if none is active; DataLoss if it is needed and
+// damaged.
 class Registry {
  public:
   // As LoadModel.
-  using LoadFunction =
-      std::function<absl::StatusOr<std::shared_ptr<const Model>>(std::span<const Chunk>)>;
-
-  // Room for a canary beside a rollback.
-  static constexpr int kMaxInactiveModels = 2;
+  using LoadFunction = std::function<absl::StatusOr<std::shared_ptr<const Model>>(
+      std::span<const Chunk>, const Model*)>;
 
   // The stores outlive the registry.
   Registry(const ObjectStore* objects, ModelStore* models, LoadFunction load);
 
-  // Loads the active model, if there is one. If it is damaged, its nearest sound ancestor serves in
-  // its place, and Warnings says so.
+  // Loads the active model, if there is one. If it is damaged, the newest sound one before it that
+  // was not set aside serves in its place, and Warnings says so.
   absl::Status Start();
 
-  // FailedPrecondition if no model is active.
-  absl::StatusOr<Snapshot> Active() const;
+  std::optional<int> ActiveVersion() const;
+  // Of at least the objects of every version.
+  std::shared_ptr<const ObjectNames> Names() const;
 
-  // Loads the version if need be. NotFound if it does not exist; DataLoss if it is damaged.
-  absl::StatusOr<Snapshot> Get(int version);
+  // A snapshot that has a model, loaded if need be. FailedPrecondition if all its objects are
+  // deleted.
+  absl::StatusOr<Snapshot> Get(const std::string& name);
+  // The same, but it may have none.
+  absl::StatusOr<Snapshot> Inspect(const std::string& name);
 
-  // Stores a new model and, if its record says `active`, swaps it in. Returns the stored record.
-  absl::StatusOr<v1::Model> Publish(const ModelEntry& entry, std::shared_ptr<const Model> model);
+  // Stores a new model as ModelStore::Add does and, if that activates it, swaps it in. `base`, if
+  // not null, is a stored model with which it shares chunks.
+  absl::StatusOr<v1::Model> Publish(const ModelEntry& entry,
+                                    const std::shared_ptr<const Model>& model, const Model* base);
 
-  // Makes a stored version the active one. On failure, the one before goes on serving.
-  absl::Status Activate(int version);
+  // Checks and stores a model from elsewhere. Its names have been checked.
+  absl::StatusOr<v1::Model> Import(const Archive& archive);
+  absl::StatusOr<Archive> Export(const std::string& name);
 
-  // To be called after an object's name or category has changed.
+  // Pins a version or, for kLatest, ends the pin. On failure, the model before goes on serving.
+  absl::StatusOr<v1::Model> Activate(const std::string& name);
+  absl::StatusOr<v1::Model> ActivateUnlessPinned(int version);
+
+  // `label` has been checked.
+  absl::StatusOr<v1::Model> Label(const std::string& name, const std::string& label);
+  absl::Status DeleteLabel(const std::string& label);
+  absl::Status Delete(const std::string& name);
+
+  // To be called after an object has been renamed, moved or deleted.
   absl::Status RefreshNames();
 
   // The damaged models that Start refused, until another is activated.
   std::vector<std::string> Warnings() const;
 
  private:
-  struct Loaded {
-    int version = 0;
-    std::shared_ptr<const Model> model;
-  };
+  // Needs `mutex_`.
+  absl::StatusOr<int> VersionOf(const std::string& name) const;
 
-  std::optional<Snapshot> FindLoaded(int version);
-  absl::StatusOr<Loaded> Load(int version) const;
-  // Keeps a model in memory, and lets go of the one that is then too many.
-  void Hold(Loaded loaded, bool as_active);
+  // These need `change_mutex_`.
+  absl::StatusOr<int> Resolve(const std::string& name) const;
+  absl::StatusOr<Snapshot> FindOrLoad(int version);
+  absl::StatusOr<v1::Model> Store(const ModelEntry& entry, std::shared_ptr<const Model> model,
+                                  std::span<const Chunk> chunks, const ObjectNames& imported);
+  absl::StatusOr<v1::Model> Switch(int version, bool pinned);
+  absl::StatusOr<v1::Model> RecordOf(int version) const;
+  absl::Status Refresh();
+  void Change(absl::FunctionRef<void(LoadedModels&)> change);
+  void Serve(int version);
 
   const ObjectStore* objects_;
   ModelStore* models_;
@@ -76,13 +91,10 @@ class Registry {
 
   // Held for slow work, so that it happens in memory in the same order as in the database.
   std::mutex change_mutex_;
-  std::mutex names_mutex_;
 
   // Guards the rest, and is held only to copy pointers.
   mutable std::mutex mutex_;
-  Loaded active_;
-  std::list<Loaded> inactive_;  // Most recently used first.
-  std::shared_ptr<const ObjectNames> names_;
+  LoadedModels loaded_;
   std::vector<std::string> warnings_;
 };
 

@@ -52,7 +52,7 @@ void WriteCandidate(const Candidate& candidate, const ObjectName& name, bool wit
   out.set_instance(name.instance);
   if (candidate.pose) out.set_angle_degrees(candidate.pose->angle_degrees);
   out.set_confidence(candidate.confidence);
-  if (with_view) out.set_best_view_id(candidate.view_id);
+  if (with_view) out.set_best_view_id(StoredViewId(candidate.view_id));
 }
 
 void WriteStep(const PathStep& step, v1::PathStep& out) {

@@ -1,6 +1,8 @@
 #include "server/rpc/names.h"
 
 #include "absl/strings/str_format.h"
+#include "core/base/status.h"
+#include "server/registry/registry.h"
 
 namespace whatsit::server {
 namespace {
@@ -34,6 +36,15 @@ absl::Status CheckName(const char* kind, std::string_view name) {
     return refuse(absl::StrFormat(R"("%s" starts or ends with a space; remove it)", name));
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckLabel(std::string_view label) {
+  RETURN_IF_ERROR(CheckName("label", label));
+  if (label != kLatest && label.find_first_not_of("0123456789+-.") != std::string_view::npos) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      R"(a label cannot be a number or "latest"; choose a word, such as "stable")");
 }
 
 }  // namespace whatsit::server

@@ -10,4 +10,7 @@ namespace whatsit::server {
 // category, as `kind` says. A name that passes is safe to show in a terminal or a message.
 absl::Status CheckName(const char* kind, std::string_view name);
 
+// The same for a label, which must also not read as a version or as "latest".
+absl::Status CheckLabel(std::string_view label);
+
 }  // namespace whatsit::server

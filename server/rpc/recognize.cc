@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "server/convert/sighting.h"
 #include "server/rpc/answer.h"
@@ -30,13 +29,6 @@ absl::StatusOr<RecognizeOptions> ToOptions(const v1::RecognizeRequest& request) 
 }
 
 }  // namespace
-
-absl::StatusOr<Snapshot> ChooseModel(const v1::RecognizeRequest& request, Registry& registry) {
-  if (request.model().empty()) return registry.Active();
-  if (int version = 0; absl::SimpleAtoi(request.model(), &version)) return registry.Get(version);
-  return absl::InvalidArgumentError(
-      "the model must be given by its version number; `whatsit models list` shows them");
-}
 
 absl::Status Recognize(const v1::RecognizeRequest& request, const Snapshot& snapshot,
                        v1::RecognizeResponse& response) {

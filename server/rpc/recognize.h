@@ -5,9 +5,6 @@
 
 namespace whatsit::server {
 
-// The model that a request asks for.
-absl::StatusOr<Snapshot> ChooseModel(const v1::RecognizeRequest& request, Registry& registry);
-
 // Checks, decodes and answers a request, on the calling thread.
 absl::Status Recognize(const v1::RecognizeRequest& request, const Snapshot& snapshot,
                        v1::RecognizeResponse& response);

@@ -57,8 +57,8 @@ class RunningServer final : public Server {
         objects_(database_.get()),
         models_(database_.get()),
         registry_(&objects_, &models_, engine.load),
-        trainer_(&objects_, ModelBuilder(&objects_, &models_, &registry_, engine.fit),
-                 options.threads),
+        builder_(&objects_, &models_, &registry_, engine),
+        trainer_(&objects_, &builder_, options.threads),
         service_(&objects_, &models_, &registry_, &trainer_, options.threads) {}
 
   ~RunningServer() override {
@@ -71,8 +71,8 @@ class RunningServer final : public Server {
   absl::Status LoadActiveModel() {
     RETURN_IF_ERROR(registry_.Start());
     for (const std::string& warning : registry_.Warnings()) spdlog::error("{}", warning);
-    if (const absl::StatusOr<Snapshot> active = registry_.Active(); active.ok()) {
-      spdlog::info("model {} is active", active->version);
+    if (const std::optional<int> active = registry_.ActiveVersion()) {
+      spdlog::info("model {} is active", *active);
     }
     return absl::OkStatus();
   }
@@ -105,6 +105,7 @@ class RunningServer final : public Server {
   ObjectStore objects_;
   ModelStore models_;
   Registry registry_;
+  ModelBuilder builder_;
   Trainer trainer_;
   ObjectDatabaseService service_;
   std::unique_ptr<grpc::Server> grpc_;

@@ -5,9 +5,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "server/registry/registry.h"
 #include "server/rpc/listen_address.h"
-#include "server/training/model_builder.h"
+#include "server/training/engine.h"
 
 namespace whatsit::server {
 
@@ -16,12 +15,6 @@ struct ServerOptions {
   ListenAddress listen;
   // How many recognitions run at once, and how many threads a training uses.
   int threads = 1;
-};
-
-// How models are made and restored: FitModel and LoadModel, except in tests.
-struct Engine {
-  ModelBuilder::FitFunction fit;
-  Registry::LoadFunction load;
 };
 
 // A running whatsit server: the object database, with gRPC's health and reflection services.

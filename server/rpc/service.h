@@ -16,23 +16,59 @@ class ObjectDatabaseService final : public v1::ObjectDatabase::Service {
 
   grpc::Status Recognize(grpc::ServerContext* context, const v1::RecognizeRequest* request,
                          v1::RecognizeResponse* response) override;
+  grpc::Status Train(grpc::ServerContext* context, const v1::TrainRequest* request,
+                     grpc::ServerWriter<v1::TrainResponse>* writer) override;
+  grpc::Status FollowTraining(grpc::ServerContext* context,
+                              const v1::FollowTrainingRequest* request,
+                              grpc::ServerWriter<v1::TrainResponse>* writer) override;
+  grpc::Status CancelTraining(grpc::ServerContext* context,
+                              const v1::CancelTrainingRequest* request,
+                              v1::CancelTrainingResponse* response) override;
+  grpc::Status GetStatus(grpc::ServerContext* context, const v1::GetStatusRequest* request,
+                         v1::ServerStatus* response) override;
+
+  // In service_objects.cc.
   grpc::Status AddObjects(grpc::ServerContext* context,
                           grpc::ServerReader<v1::AddObjectsRequest>* reader,
                           v1::AddObjectsResponse* response) override;
-  grpc::Status Train(grpc::ServerContext* context, const v1::TrainRequest* request,
-                     grpc::ServerWriter<v1::TrainResponse>* writer) override;
   grpc::Status ListObjects(grpc::ServerContext* context, const v1::ListObjectsRequest* request,
                            v1::ListObjectsResponse* response) override;
+  grpc::Status GetObject(grpc::ServerContext* context, const v1::GetObjectRequest* request,
+                         v1::Object* response) override;
+  grpc::Status UpdateObject(grpc::ServerContext* context, const v1::UpdateObjectRequest* request,
+                            v1::Object* response) override;
+  grpc::Status DeleteObject(grpc::ServerContext* context, const v1::DeleteObjectRequest* request,
+                            google::protobuf::Empty* response) override;
   grpc::Status ListViews(grpc::ServerContext* context, const v1::ListViewsRequest* request,
                          v1::ListViewsResponse* response) override;
   grpc::Status GetView(grpc::ServerContext* context, const v1::GetViewRequest* request,
                        v1::View* response) override;
+  grpc::Status DeleteView(grpc::ServerContext* context, const v1::DeleteViewRequest* request,
+                          google::protobuf::Empty* response) override;
+
+  // In service_models.cc.
   grpc::Status ListModels(grpc::ServerContext* context, const v1::ListModelsRequest* request,
                           v1::ListModelsResponse* response) override;
-  grpc::Status GetStatus(grpc::ServerContext* context, const v1::GetStatusRequest* request,
-                         v1::ServerStatus* response) override;
+  grpc::Status GetModel(grpc::ServerContext* context, const v1::GetModelRequest* request,
+                        v1::ModelDetails* response) override;
+  grpc::Status ActivateModel(grpc::ServerContext* context, const v1::ActivateModelRequest* request,
+                             v1::Model* response) override;
+  grpc::Status LabelModel(grpc::ServerContext* context, const v1::LabelModelRequest* request,
+                          v1::Model* response) override;
+  grpc::Status DeleteLabel(grpc::ServerContext* context, const v1::DeleteLabelRequest* request,
+                           google::protobuf::Empty* response) override;
+  grpc::Status DeleteModel(grpc::ServerContext* context, const v1::DeleteModelRequest* request,
+                           google::protobuf::Empty* response) override;
+  grpc::Status ExportModel(grpc::ServerContext* context, const v1::ExportModelRequest* request,
+                           grpc::ServerWriter<v1::ArchivePiece>* writer) override;
+  grpc::Status ImportModel(grpc::ServerContext* context,
+                           grpc::ServerReader<v1::ArchivePiece>* reader,
+                           v1::ModelDetails* response) override;
 
  private:
+  // Runs the body of a handler, and logs a failure that is the server's own.
+  static grpc::Status Handle(absl::FunctionRef<absl::Status()> body);
+
   ObjectStore* objects_;
   const ModelStore* models_;
   Registry* registry_;

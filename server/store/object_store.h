@@ -4,9 +4,9 @@
 #include <functional>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
+#include "core/model/archive.h"
 #include "core/model/training_set.h"
 #include "server/store/packed_view.h"
 #include "server/store/page.h"
@@ -14,14 +14,6 @@
 #include "whatsit/v1/objects.pb.h"
 
 namespace whatsit::server {
-
-struct ObjectName {
-  std::string instance;
-  std::string category;  // Empty: the object stands alone.
-};
-
-// By object id.
-using ObjectNames = std::unordered_map<std::string, ObjectName>;
 
 struct ObjectCounts {
   int objects = 0;
@@ -35,11 +27,17 @@ struct AddedViews {
   bool names_changed = false;
 };
 
-// Every object and view at one moment, oldest first.
+// Every object that has views, at one moment, oldest first.
 struct TrainingData {
   TrainingSet set;
   int64_t revision = 0;
+  // Including those that `set` leaves out.
+  int view_count = 0;
 };
+
+// The stored view that a model knows by `id`. A view whose depth, camera or box is replaced gets a
+// new id in training sets, so that an id there always means the same pixels.
+std::string StoredViewId(const std::string& id);
 
 // The taught objects and their views. Safe to share between threads.
 class ObjectStore {
@@ -53,11 +51,20 @@ class ObjectStore {
   // its region of its image is taught as another instance, or its instance has another category.
   absl::StatusOr<AddedViews> AddViews(std::span<const PackedView> views);
 
-  // A number that grows whenever an object or a view changes, and at no other time.
+  // Each is one durable transaction, and fails as the API's call of its name does. The request's
+  // names have been checked.
+  absl::StatusOr<v1::Object> UpdateObject(const v1::UpdateObjectRequest& request);
+  absl::Status DeleteObject(const std::string& instance);
+  absl::Status DeleteView(const std::string& id);
+
+  // A number that grows with every change that a training would learn, and at no other time.
   absl::StatusOr<int64_t> Revision() const;
 
   absl::StatusOr<ObjectCounts> Count() const;
+  // Also under the ids by which imported models know the objects.
   absl::StatusOr<ObjectNames> Names() const;
+  // NotFound if there is no such object.
+  absl::StatusOr<v1::Object> GetObject(const std::string& instance) const;
   absl::StatusOr<Page<v1::Object>> ListObjects(const PageRange& range) const;
 
   // Without pixels. An empty `instance` stands for all; NotFound if another does not exist.
@@ -67,8 +74,10 @@ class ObjectStore {
   // With pixels. NotFound if there is no such view.
   absl::StatusOr<v1::View> GetView(const std::string& id) const;
 
-  // Reads no pixels: each view's `load` calls `loader`, which must outlive the result.
-  absl::StatusOr<TrainingData> ReadTrainingData(const ViewLoader* loader) const;
+  // Reads no pixels: each view's `load` calls `loader`, which must outlive the result. An
+  // object whose views are as they were at `known_revision` is listed without them.
+  absl::StatusOr<TrainingData> ReadTrainingData(const ViewLoader* loader,
+                                                int64_t known_revision = 0) const;
 
  private:
   SqlDatabase* database_;

@@ -2,8 +2,7 @@
 
 #include <string>
 
-#include "absl/strings/str_format.h"
-#include "core/model/chunk.h"
+#include "core/model/archive.h"
 #include "server/store/sql.h"
 
 // What the stores have in common.
@@ -18,12 +17,19 @@ absl::StatusOr<Message> ParseRecord(const SqlValue& value) {
   return absl::DataLossError("the database is damaged (a stored record cannot be read)");
 }
 
-// Stores content under its checksum, once. Storing it again mends a copy that has been damaged.
-inline absl::Status PutContent(SqlTransaction& sql, const char* table, const Chunk& content) {
-  return sql.Execute(absl::StrFormat("INSERT INTO %1$s VALUES ($1, $2) ON CONFLICT (checksum) DO "
-                                     "UPDATE SET bytes = $2 WHERE %1$s.bytes <> $2",
-                                     table),
-                     {content.checksum, SqlBytes{content.bytes}});
-}
+// Stores content in `images` or `chunks`, once, and returns its number. Storing it again mends a
+// copy that has been damaged.
+absl::StatusOr<int64_t> PutContent(SqlTransaction& sql, const char* table, const Chunk& content);
+
+// Deletes the image with this number, if there is one, unless a view has it.
+absl::Status FreeImage(SqlTransaction& sql, int64_t number);
+
+// Adds an object without views, and returns its number.
+absl::StatusOr<int64_t> InsertObject(SqlTransaction& sql, const std::string& id,
+                                     const ObjectName& name);
+
+// Notes that an object's views have changed. AdvanceRevision must follow in the transaction.
+absl::Status NoteChangedViews(SqlTransaction& sql, int64_t object, int added_count);
+absl::Status AdvanceRevision(SqlTransaction& sql);
 
 }  // namespace whatsit::server

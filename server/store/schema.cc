@@ -13,51 +13,71 @@ namespace {
 // one. They are split at every semicolon, so their comments must have none.
 constexpr std::array kMigrations = {
     R"sql(
+      -- Rows refer to each other by number, so that their indexes grow at the end.
       CREATE TABLE objects (
         number INTEGER PRIMARY KEY,  -- The order of creation.
         id TEXT NOT NULL UNIQUE,
         instance TEXT NOT NULL UNIQUE,
         category TEXT NOT NULL,  -- Empty: the object stands alone.
-        create_unix_seconds BIGINT NOT NULL);
+        create_unix_seconds BIGINT NOT NULL,
+        view_count INTEGER NOT NULL,
+        views_revision BIGINT NOT NULL  -- The data_revision at which its views last changed.
+      );
+
+      CREATE TABLE aliases (  -- The ids by which imported models know objects.
+        id TEXT PRIMARY KEY,
+        object INTEGER NOT NULL REFERENCES objects ON DELETE CASCADE);
+      CREATE INDEX aliases_by_object ON aliases (object);
+
+      CREATE TABLE deleted_objects (id TEXT PRIMARY KEY);
 
       CREATE TABLE images (
-        checksum TEXT PRIMARY KEY,
+        number INTEGER PRIMARY KEY,
+        checksum TEXT NOT NULL UNIQUE,
         bytes BYTEA NOT NULL  -- A whatsit.v1.Image, as it was sent.
       );
 
       CREATE TABLE views (
         number INTEGER PRIMARY KEY,  -- The order of creation.
         id TEXT NOT NULL UNIQUE,
-        object_id TEXT NOT NULL REFERENCES objects (id),
-        image TEXT NOT NULL REFERENCES images,
-        depth TEXT REFERENCES images,
-        mask TEXT REFERENCES images,
+        object INTEGER NOT NULL REFERENCES objects,
+        image INTEGER NOT NULL REFERENCES images,
+        depth INTEGER REFERENCES images,
+        mask INTEGER REFERENCES images,
         region_key TEXT NOT NULL,  -- Equal for equal regions of one image.
         details BYTEA NOT NULL,  -- A whatsit.v1.View without id, names or pixels.
+        edition INTEGER NOT NULL,  -- Grows when anything but the viewpoint changes.
         UNIQUE (image, region_key));
-      CREATE INDEX views_by_object ON views (object_id, number);
-      CREATE INDEX views_by_depth ON views (depth);
-      CREATE INDEX views_by_mask ON views (mask);
+      CREATE INDEX views_by_object ON views (object, number);
+      CREATE INDEX views_by_depth ON views (depth) WHERE depth IS NOT NULL;
+      CREATE INDEX views_by_mask ON views (mask) WHERE mask IS NOT NULL;
+
+      CREATE TABLE chunks (
+        number INTEGER PRIMARY KEY,
+        checksum TEXT NOT NULL UNIQUE,
+        bytes BYTEA NOT NULL);
 
       CREATE TABLE models (
         version INTEGER PRIMARY KEY,
         data_revision BIGINT NOT NULL,
-        record BYTEA NOT NULL  -- A whatsit.v1.Model.
+        set_aside INTEGER NOT NULL,  -- 1 if it was imported, or trained not to be activated.
+        record BYTEA NOT NULL,  -- A whatsit.v1.Model.
+        chunks TEXT NOT NULL  -- Their numbers, in order, with commas between.
       );
 
-      CREATE TABLE chunks (checksum TEXT PRIMARY KEY, bytes BYTEA NOT NULL);
+      CREATE TABLE imported_objects (
+        version INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
+        object INTEGER NOT NULL REFERENCES objects ON DELETE CASCADE,
+        PRIMARY KEY (object, version));
 
-      CREATE TABLE model_chunks (
-        version INTEGER NOT NULL REFERENCES models,
-        ordinal INTEGER NOT NULL,
-        checksum TEXT NOT NULL REFERENCES chunks,
-        PRIMARY KEY (version, ordinal));
+      CREATE TABLE labels (label TEXT PRIMARY KEY, version INTEGER NOT NULL REFERENCES models);
 
       CREATE TABLE state (  -- One row.
-        data_revision BIGINT NOT NULL,  -- Grows with every change to objects or views.
+        data_revision BIGINT NOT NULL,  -- Grows with every change that a training would learn.
         last_version INTEGER NOT NULL,
-        active_version INTEGER REFERENCES models);
-      INSERT INTO state VALUES (0, 0, NULL)
+        active_version INTEGER REFERENCES models,
+        pinned INTEGER NOT NULL);
+      INSERT INTO state VALUES (0, 0, NULL, 0)
     )sql",
 };
 

@@ -61,6 +61,9 @@ class SqlDatabase {
   // throws, none is made.
   virtual absl::Status Write(Body body) = 0;
 
+  // Gives the space of deleted rows back to the file system. Otherwise later writes reuse it.
+  virtual absl::Status Shrink() = 0;
+
   // Reads with a single statement.
   absl::StatusOr<SqlRows> Query(const std::string& statement,
                                 std::initializer_list<SqlParameter> parameters) {

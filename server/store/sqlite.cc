@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <condition_variable>
+#include <list>
 #include <mutex>
 #include <unordered_map>
 #include <utility>
@@ -16,6 +18,9 @@ namespace {
 
 // How long to wait for a lock that an outside tool, such as the sqlite3 shell, holds.
 constexpr int kBusyTimeoutMilliseconds = 10'000;
+
+// So that a long read, such as a model's, holds up no other.
+constexpr int kMaxReaders = 8;
 
 struct Release {
   void operator()(sqlite3* handle) const { sqlite3_close(handle); }
@@ -60,8 +65,13 @@ class Connection final : public SqlTransaction {
     handle_.reset(handle);
     if (code != SQLITE_OK) return Failure();
     sqlite3_busy_timeout(handle, kBusyTimeoutMilliseconds);
-    if (sqlite3_exec(handle, pragmas, nullptr, nullptr, nullptr) != SQLITE_OK) return Failure();
-    return absl::OkStatus();
+    return RunScript(pragmas);
+  }
+
+  absl::Status RunScript(const char* script) {
+    const std::lock_guard lock(mutex_);
+    const int code = sqlite3_exec(handle_.get(), script, nullptr, nullptr, nullptr);
+    return code == SQLITE_OK ? absl::OkStatus() : Failure();
   }
 
   absl::Status Transact(const std::string& begin, SqlDatabase::Body body) {
@@ -125,28 +135,53 @@ class Connection final : public SqlTransaction {
   std::unordered_map<std::string, std::unique_ptr<sqlite3_stmt, Release>> statements_;
 };
 
-// One connection makes every write and checkpoint, and another every read.
+// One connection makes every write and checkpoint, and others the reads.
 class SqliteDatabase final : public SqlDatabase {
  public:
   explicit SqliteDatabase(FolderLock lock) : lock_(std::move(lock)) {}
 
   absl::Status Open(const std::filesystem::path& file) {
     // In WAL mode, anything less than FULL may lose committed changes when the power fails. Without
-    // a limit, the log would keep the size of the largest model ever written.
-    RETURN_IF_ERROR(writer_.Open(file,
-                                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                                 "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864"));
-    return reader_.Open(file, "PRAGMA query_only = ON");
+    // a limit, the log would keep the size of the largest model ever written. The cache holds the
+    // pages of the index of checksums, which an upload visits at random.
+    RETURN_IF_ERROR(
+        writer_.Open(file,
+                     "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
+                     "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                     "PRAGMA journal_size_limit = 8388608; PRAGMA cache_size = -16384"));
+    for (Connection& reader : idle_readers_) {
+      RETURN_IF_ERROR(reader.Open(file, "PRAGMA query_only = ON"));
+    }
+    return absl::OkStatus();
   }
 
-  absl::Status Read(Body body) override { return reader_.Transact("BEGIN", body); }
+  absl::Status Read(Body body) override {
+    std::list<Connection> taken;
+    MoveReader(idle_readers_, taken);
+    const absl::Cleanup give_back = [&] { MoveReader(taken, idle_readers_); };
+    return taken.front().Transact("BEGIN", body);
+  }
+
   absl::Status Write(Body body) override { return writer_.Transact("BEGIN IMMEDIATE", body); }
 
+  absl::Status Shrink() override {
+    return writer_.RunScript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint");
+  }
+
  private:
+  void MoveReader(std::list<Connection>& from, std::list<Connection>& to) {
+    std::unique_lock lock(readers_mutex_);
+    reader_moved_.wait(lock, [&] { return !from.empty(); });
+    to.splice(to.begin(), from, from.begin());
+    reader_moved_.notify_one();
+  }
+
   // They close in reverse, so the last checkpoint too is the writer's, and is made under the lock.
   FolderLock lock_;
   Connection writer_;
-  Connection reader_;
+  std::list<Connection> idle_readers_ = std::list<Connection>(kMaxReaders);
+  std::condition_variable reader_moved_;
+  std::mutex readers_mutex_;
 };
 
 }  // namespace

@@ -22,13 +22,18 @@ class ViewWriter {
  private:
   struct StoredObject;
   struct StoredView;
+  struct Images;
 
   absl::StatusOr<StoredObject> FindObject(const std::string& instance);
   absl::StatusOr<StoredView> FindView(const PackedView& view);
-  // These return the id of what they wrote.
-  absl::StatusOr<std::string> PutObject(const StoredObject& stored, const PackedView& view);
-  absl::StatusOr<std::string> InsertView(const std::string& object_id, const PackedView& view);
-  absl::StatusOr<std::string> UpdateView(const StoredView& stored, const PackedView& view);
+  // These return the number of the object or image, or 0 if the view lacks that image.
+  absl::StatusOr<int64_t> PutObject(const StoredObject& stored, const PackedView& view);
+  absl::StatusOr<int64_t> PutImage(const Chunk& image);
+  // These return the view's id.
+  absl::StatusOr<std::string> InsertView(int64_t object, const Images& images,
+                                         const PackedView& view);
+  absl::StatusOr<std::string> UpdateView(int64_t object, const StoredView& stored,
+                                         int64_t new_depth, const PackedView& view);
   std::string NewUuid();
 
   SqlTransaction* sql_;

@@ -28,6 +28,27 @@ v1::TrainResponse::Phase ToPhase(FitProgress::Phase phase) {
   return v1::TrainResponse::PHASE_UNSPECIFIED;
 }
 
+// False if the other object has no name.
+bool WriteProblem(const Confusion& problem, const ObjectNames& names, v1::Advice& out) {
+  const auto other = names.find(problem.other_object_id);
+  if (other == names.end()) return false;
+  out.mutable_confusion()->set_other_instance(other->second.instance);
+  out.mutable_confusion()->set_share_of_views(problem.share_of_views);
+  return true;
+}
+
+bool WriteProblem(const FewViews& problem, const ObjectNames& /*names*/, v1::Advice& out) {
+  out.mutable_few_views()->set_view_count(problem.view_count);
+  out.mutable_few_views()->set_recommended_count(problem.recommended_count);
+  return true;
+}
+
+bool WriteProblem(const AngleGap& problem, const ObjectNames& /*names*/, v1::Advice& out) {
+  out.mutable_angle_gap()->set_from_degrees(problem.from_degrees);
+  out.mutable_angle_gap()->set_to_degrees(problem.to_degrees);
+  return true;
+}
+
 }  // namespace
 
 v1::TrainResponse QueuedEvent() {
@@ -70,6 +91,17 @@ v1::TrainResponse DoneEvent(const v1::Model& record, bool unchanged) {
   *event.mutable_model() = record;
   event.set_unchanged(unchanged);
   return event;
+}
+
+void AddAdvice(std::span<const Advice> advice, const ObjectNames& names, v1::TrainResponse& event) {
+  for (const Advice& one : advice) {
+    const auto name = names.find(one.object_id);
+    if (name == names.end()) continue;
+    v1::Advice out;
+    out.set_instance(name->second.instance);
+    const auto write = [&](const auto& problem) { return WriteProblem(problem, names, out); };
+    if (std::visit(write, one.problem)) *event.add_advice() = std::move(out);
+  }
 }
 
 }  // namespace whatsit::server

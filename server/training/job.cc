@@ -8,6 +8,7 @@ namespace whatsit::server {
 void TrainingJob::Report(v1::TrainResponse event) {
   const std::lock_guard lock(mutex_);
   state_.event = std::move(event);
+  state_.event.set_refit(is_refit_);
   ++state_.event_count;
   changed_.notify_all();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
@@ -7,7 +8,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "whatsit/v1/models.pb.h"
+#include "whatsit/v1/training.pb.h"
 
 namespace whatsit::server {
 
@@ -15,10 +16,19 @@ namespace whatsit::server {
 // the latest event alone, so a slow follower skips events and never holds the training up.
 class TrainingJob {
  public:
+  // `is_refit` goes into every event.
+  explicit TrainingJob(bool is_refit) : is_refit_(is_refit) {}
+
   void Report(v1::TrainResponse event);
 
   // Ends the job, with its last event or its failure.
   void Finish(absl::StatusOr<v1::TrainResponse> result);
+
+  bool is_refit() const { return is_refit_; }
+
+  // Asks whoever does the work to stop soon.
+  void Cancel() { cancelled_ = true; }
+  bool cancelled() const { return cancelled_; }
 
   std::optional<v1::TrainResponse> LatestEvent() const;
 
@@ -36,6 +46,8 @@ class TrainingJob {
 
   State WaitForNews(int64_t events_seen) const;
 
+  const bool is_refit_;
+  std::atomic<bool> cancelled_ = false;
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   State state_;

@@ -1,42 +1,73 @@
 #pragma once
 
-#include <functional>
+#include <chrono>
+#include <mutex>
 #include <optional>
-#include <stop_token>
 
-#include "core/model/fit.h"
 #include "server/registry/registry.h"
+#include "server/training/engine.h"
 #include "server/training/job.h"
 
 namespace whatsit::server {
 
-// The work of one training: from the stored views to a published model.
+// The work of a training: from the stored views to a published model. One Build and one Refit may
+// run at the same time. Both report progress to `job` and return its last event. They fail with
+// FailedPrecondition if there are no views, and with Cancelled if the job is.
 class ModelBuilder {
  public:
-  // As FitModel.
-  using FitFunction = std::function<absl::StatusOr<FittedModel>(
-      const TrainingSet&, const FitOptions&, const FitObserver&)>;
-
   // What the pointers point to outlives the builder.
   ModelBuilder(const ObjectStore* objects, const ModelStore* models, Registry* registry,
-               FitFunction fit);
+               Engine engine);
 
-  // Reports progress to `job` and returns its last event. `request` has passed CheckTrainRequest.
-  // FailedPrecondition if there are no views; Cancelled if `stop` is requested.
-  absl::StatusOr<v1::TrainResponse> Build(const v1::TrainRequest& request, TrainingJob& job,
-                                          const std::stop_token& stop) const;
+  // Warm, if there is a model to start from. `request` has passed CheckTrainRequest.
+  absl::StatusOr<v1::TrainResponse> Build(const v1::TrainRequest& request, TrainingJob& job);
+
+  // Replaces the newest model that `settings` would start from, if it is outgrown, with one trained
+  // from nothing, which then learns what Build has published in the meantime.
+  absl::StatusOr<v1::TrainResponse> Refit(const v1::TrainingSettings& settings, TrainingJob& job);
 
  private:
-  // The record of a sound model that is what `request` would make, activated if it asks for that.
-  absl::StatusOr<std::optional<v1::Model>> Reuse(const v1::TrainRequest& request) const;
-  absl::StatusOr<v1::Model> FitAndPublish(const v1::TrainRequest& request, TrainingJob& job,
-                                          const std::stop_token& stop) const;
+  using Clock = std::chrono::steady_clock;
+
+  struct Run {
+    const v1::TrainingSettings& settings;
+    TrainingJob& job;
+    Clock::time_point start = Clock::now();
+  };
+
+  // A model, stored or not yet.
+  struct Draft {
+    ModelEntry entry;
+    std::shared_ptr<const Model> model;
+    std::vector<Advice> advice;
+  };
+
+  absl::StatusOr<v1::TrainResponse> TryBuild(const v1::TrainRequest& request, const Run& run);
+  absl::StatusOr<v1::TrainResponse> TryRefit(const Run& run);
+
+  // The newest sound, trained model that suits `settings`: the one that they would make, if it
+  // exists.
+  absl::StatusOr<std::optional<Draft>> FindParent(const v1::TrainingSettings& settings,
+                                                  int64_t revision) const;
+  absl::StatusOr<ModelEntry> Newest(const v1::TrainingSettings& settings) const;
+
+  absl::StatusOr<Draft> Fit(const Run& run) const;
+  // Nothing, if it would be better to Fit.
+  absl::StatusOr<std::optional<Draft>> Update(const Draft& parent, const Run& run) const;
+  absl::StatusOr<TrainingData> ReadData(int64_t known_revision) const;
   absl::StatusOr<Sighting> LoadView(const std::string& id) const;
+
+  absl::StatusOr<v1::TrainResponse> Publish(Draft draft, const Model* base, const Run& run) const;
+  absl::StatusOr<v1::TrainResponse> Done(const v1::Model& record, bool unchanged) const;
 
   const ObjectStore* objects_;
   const ModelStore* models_;
   Registry* registry_;
-  FitFunction fit_;
+  const Engine engine_;
+  const ObjectStore::ViewLoader loader_;
+  // Held from the choice of a parent until its successor is published, so that versions form a
+  // line.
+  std::mutex turn_;
 };
 
 }  // namespace whatsit::server

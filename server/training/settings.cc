@@ -27,4 +27,8 @@ FitOptions ToFitOptions(const v1::TrainingSettings& settings) {
   return options;
 }
 
+bool AreOfOneLine(const v1::TrainingSettings& a, const v1::TrainingSettings& b) {
+  return a.method() == b.method() && a.greedy() == b.greedy();
+}
+
 }  // namespace whatsit::server

@@ -2,7 +2,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/model/fit.h"
-#include "whatsit/v1/models.pb.h"
+#include "whatsit/v1/training.pb.h"
 
 namespace whatsit::server {
 
@@ -11,5 +11,8 @@ namespace whatsit::server {
 absl::StatusOr<v1::TrainRequest> CheckTrainRequest(v1::TrainRequest request);
 
 FitOptions ToFitOptions(const v1::TrainingSettings& settings);
+
+// Whether a training with either can start from a model of the other.
+bool AreOfOneLine(const v1::TrainingSettings& a, const v1::TrainingSettings& b);
 
 }  // namespace whatsit::server

@@ -17,6 +17,10 @@ namespace {
 
 absl::Status Stopped() { return absl::UnavailableError("it shut down before the training ended"); }
 
+absl::Status Cancelled() {
+  return absl::CancelledError("the training was cancelled, and made no model");
+}
+
 void Log(const absl::StatusOr<v1::TrainResponse>& result) {
   if (!result.ok()) {
     spdlog::warn("training made no model: {}", std::string(result.status().message()));
@@ -30,77 +34,112 @@ void Log(const absl::StatusOr<v1::TrainResponse>& result) {
 
 }  // namespace
 
-Trainer::Trainer(const ObjectStore* objects, ModelBuilder builder, int threads)
+Trainer::Trainer(const ObjectStore* objects, ModelBuilder* builder, int threads)
     : objects_(objects),
-      builder_(std::move(builder)),
+      builder_(builder),
       threads_(threads),
-      thread_([this](const std::stop_token& stop) { Work(stop); }) {}
+      training_thread_([this] { Work(trainings_); }),
+      refit_thread_([this] { Work(refits_); }) {}
 
 absl::StatusOr<std::shared_ptr<const TrainingJob>> Trainer::Submit(
     const v1::TrainRequest& request) {
   ASSIGN_OR_RETURN(const v1::TrainRequest checked, CheckTrainRequest(request));
   ASSIGN_OR_RETURN(const int64_t revision, objects_->Revision());
-  const auto is_equal = [&](const Entry& entry) {
-    return google::protobuf::util::MessageDifferencer::Equals(entry.request, checked);
-  };
 
   const std::lock_guard lock(mutex_);
-  if (thread_.get_stop_token().stop_requested()) return Stopped();
-  if (running_ && is_equal(*running_) && running_->revision >= revision) return running_->job;
-  if (const auto equal = std::ranges::find_if(waiting_, is_equal); equal != waiting_.end()) {
-    equal->revision = std::max(equal->revision, revision);
-    return equal->job;
+  if (stopped_) return Stopped();
+  for (Entry& entry : trainings_) {
+    if (!google::protobuf::util::MessageDifferencer::Equals(entry.request, checked)) continue;
+    if (&entry != &trainings_.front()) entry.revision = std::max(entry.revision, revision);
+    if (entry.revision >= revision && !entry.job->cancelled()) return entry.job;
   }
-  if (waiting_.size() >= kMaxJobs) {
+  if (trainings_.size() > kMaxJobs) {
     return absl::ResourceExhaustedError("too many trainings are waiting; try again later");
   }
-  auto job = std::make_shared<TrainingJob>();
-  if (running_ || !waiting_.empty()) job->Report(QueuedEvent());
-  waiting_.push_back({checked, revision, job});
-  submitted_.notify_one();
+  auto job = std::make_shared<TrainingJob>(/*is_refit=*/false);
+  if (!trainings_.empty()) job->Report(QueuedEvent());
+  trainings_.push_back({checked, revision, job});
+  changed_.notify_all();
   return job;
 }
 
-std::optional<v1::TrainResponse> Trainer::Progress() const {
+std::shared_ptr<const TrainingJob> Trainer::Current() const {
   const std::lock_guard lock(mutex_);
-  return running_ ? running_->job->LatestEvent() : std::nullopt;
+  return FirstJob();
 }
 
-void Trainer::Work(const std::stop_token& stop) {
-  while (const std::optional<Entry> entry = WaitForEntry(stop)) {
-    absl::StatusOr<v1::TrainResponse> result = Run(*entry, stop);
-    Log(result);
+std::shared_ptr<const TrainingJob> Trainer::CancelCurrent() {
+  const std::lock_guard lock(mutex_);
+  const std::shared_ptr<TrainingJob> job = FirstJob();
+  if (job != nullptr) job->Cancel();
+  return job;
+}
+
+void Trainer::Stop() {
+  const std::lock_guard lock(mutex_);
+  stopped_ = true;
+  for (const Queue* queue : {&trainings_, &refits_}) {
+    for (const Entry& entry : *queue) entry.job->Cancel();
+  }
+  changed_.notify_all();
+}
+
+void Trainer::Work(Queue& queue) {
+  while (const Entry* entry = WaitForEntry(queue)) {
+    const std::shared_ptr<TrainingJob> job = entry->job;
+    absl::StatusOr<v1::TrainResponse> result = Run(*entry);
     {
       // Before anyone hears of the end, so that their next request does not join this job.
       const std::lock_guard lock(mutex_);
-      running_.reset();
+      queue.pop_front();
+      if (absl::IsCancelled(result.status())) result = stopped_ ? Stopped() : Cancelled();
+      if (result.ok() && !stopped_) PlanRefit(result->model());
     }
-    entry->job->Finish(std::move(result));
+    Log(result);
+    job->Finish(std::move(result));
     // Training needs far more memory than serving, and the allocator would keep it.
     malloc_trim(0);
   }
 }
 
 // After a stop, it hands out the jobs that still wait, so that each is ended, and then none.
-std::optional<Trainer::Entry> Trainer::WaitForEntry(const std::stop_token& stop) {
+const Trainer::Entry* Trainer::WaitForEntry(const Queue& queue) {
   std::unique_lock lock(mutex_);
-  if (!submitted_.wait(lock, stop, [this] { return !waiting_.empty(); })) return std::nullopt;
-  running_ = std::move(waiting_.front());
-  waiting_.pop_front();
-  return running_;
+  changed_.wait(lock, [&] { return stopped_ || !queue.empty(); });
+  return queue.empty() ? nullptr : &queue.front();
 }
 
-absl::StatusOr<v1::TrainResponse> Trainer::Run(const Entry& entry,
-                                               const std::stop_token& stop) const {
-  if (stop.stop_requested()) return Stopped();
+absl::StatusOr<v1::TrainResponse> Trainer::Run(const Entry& entry) const {
   absl::StatusOr<v1::TrainResponse> result;
-  const absl::Status status = CatchExceptions([&] {
-    RunInBackgroundArena(threads_,
-                         [&] { result = builder_.Build(entry.request, *entry.job, stop); });
-    return result.status();
+  RETURN_IF_ERROR(CatchExceptions([&] {
+    RunInBackgroundArena(threads_, [&] {
+      result = entry.job->is_refit() ? builder_->Refit(entry.request.settings(), *entry.job)
+                                     : builder_->Build(entry.request, *entry.job);
+    });
+    return absl::OkStatus();
+  }));
+  return result;
+}
+
+// One refit serves all outgrown models of a line, since it catches up with the newest.
+void Trainer::PlanRefit(const v1::Model& newest) {
+  const auto planned = std::ranges::find_if(refits_, [&](const Entry& entry) {
+    return !entry.job->cancelled() && AreOfOneLine(entry.request.settings(), newest.settings());
   });
-  if (status.ok()) return result;
-  return absl::IsCancelled(status) ? Stopped() : status;
+  if (planned != refits_.end()) {
+    if (!newest.outgrown() && newest.origin() == v1::Model::FULL) planned->job->Cancel();
+  } else if (newest.outgrown()) {
+    Entry& entry =
+        refits_.emplace_back(Entry{.job = std::make_shared<TrainingJob>(/*is_refit=*/true)});
+    *entry.request.mutable_settings() = newest.settings();
+    entry.job->Report(QueuedEvent());
+    changed_.notify_all();
+  }
+}
+
+std::shared_ptr<TrainingJob> Trainer::FirstJob() const {
+  if (!trainings_.empty()) return trainings_.front().job;
+  return refits_.empty() ? nullptr : refits_.front().job;
 }
 
 }  // namespace whatsit::server

@@ -5,7 +5,6 @@
 #include <list>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <thread>
 
 #include "server/training/job.h"
@@ -14,25 +13,30 @@
 namespace whatsit::server {
 
 // Runs trainings one at a time, in the order of their requests, on a thread of its own and below
-// recognition in priority. A training needs no caller to go on. Safe to share between threads.
+// recognition in priority. A training needs no caller to go on. The refit of an outgrown model runs
+// beside them, so that neither waits for the other. Safe to share between threads.
 class Trainer {
  public:
   // Requests that mean the same share a job, so only a sweep over settings comes near this.
   static constexpr int kMaxJobs = 64;
 
-  // `objects` outlives the trainer. A training uses `threads` threads.
-  Trainer(const ObjectStore* objects, ModelBuilder builder, int threads);
+  // What the pointers point to outlives the trainer. A training uses `threads` threads.
+  Trainer(const ObjectStore* objects, ModelBuilder* builder, int threads);
+  ~Trainer() { Stop(); }
 
   // The job that ends with a model of every view stored before this call. It is shared with an
   // equal request that is waiting, or that is running on the same views. InvalidArgument for bad
   // settings; ResourceExhausted if too many jobs wait; Unavailable after Stop.
   absl::StatusOr<std::shared_ptr<const TrainingJob>> Submit(const v1::TrainRequest& request);
 
-  // The latest event of the running job, if there is one.
-  std::optional<v1::TrainResponse> Progress() const;
+  // The running training or else the refit. Null if there is neither.
+  std::shared_ptr<const TrainingJob> Current() const;
+
+  // Asks that job to stop, and returns it. A refit is taken up again after the next training.
+  std::shared_ptr<const TrainingJob> CancelCurrent();
 
   // Cancels every job, as destruction does: each soon fails with Unavailable.
-  void Stop() { thread_.request_stop(); }
+  void Stop();
 
  private:
   struct Entry {
@@ -41,21 +45,29 @@ class Trainer {
     int64_t revision = 0;
     std::shared_ptr<TrainingJob> job;
   };
+  // The first is running, and the others wait.
+  using Queue = std::list<Entry>;
 
-  void Work(const std::stop_token& stop);
-  std::optional<Entry> WaitForEntry(const std::stop_token& stop);
-  absl::StatusOr<v1::TrainResponse> Run(const Entry& entry, const std::stop_token& stop) const;
+  void Work(Queue& queue);
+  const Entry* WaitForEntry(const Queue& queue);
+  absl::StatusOr<v1::TrainResponse> Run(const Entry& entry) const;
+  // These need `mutex_`.
+  void PlanRefit(const v1::Model& newest);
+  std::shared_ptr<TrainingJob> FirstJob() const;
 
   const ObjectStore* objects_;
-  const ModelBuilder builder_;
+  ModelBuilder* builder_;
   const int threads_;
 
   mutable std::mutex mutex_;
-  std::condition_variable_any submitted_;
-  std::optional<Entry> running_;
-  std::list<Entry> waiting_;
+  std::condition_variable changed_;
+  bool stopped_ = false;
+  Queue trainings_;
+  Queue refits_;
 
-  std::jthread thread_;  // Last, so that it ends before what it uses.
+  // Last, so that they end before what they use.
+  std::jthread training_thread_;
+  std::jthread refit_thread_;
 };
 
 }  // namespace whatsit::server

@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include "core/model/fit.h"
-#include "core/model/load.h"
 #include "core/render/turntable.h"
 #include "tests/server/server_fixture.h"
 
@@ -16,7 +14,7 @@ v1::Image Photo(const SyntheticObject& object, float angle_degrees) {
 class RealEngine : public ServerFixture,
                    public testing::WithParamInterface<v1::TrainingSettings::Method> {
  protected:
-  RealEngine() { engine = {.fit = FitModel, .load = LoadModel}; }
+  RealEngine() { engine = Engine::Real(); }
 
   void UploadRing(const SyntheticObject& object) {
     std::vector<v1::AddObjectsRequest> views;

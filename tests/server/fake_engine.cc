@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/status.h"
 #include "core/image/region.h"
 
 namespace whatsit::server {
@@ -18,6 +19,8 @@ constexpr float kNoAngle = -1;
 int MiddleRed(const Sighting& sighting, const cv::Rect& box) {
   return sighting.frame.rgb((box.tl() + box.br()) / 2)[0];
 }
+
+std::string ObjectIdOf(const Chunk& chunk) { return chunk.bytes.substr(0, chunk.bytes.find(' ')); }
 
 // Each line of a chunk is a view: its object's id, its own id, its red and its angle.
 class FakeModel final : public Model {
@@ -41,7 +44,26 @@ class FakeModel final : public Model {
     return found;
   }
 
-  std::vector<Chunk> ToChunks() const override { return chunks_; }
+  std::vector<std::string> ObjectIds() const override {
+    std::vector<std::string> ids(chunks_.size());
+    std::ranges::transform(chunks_, ids.begin(), ObjectIdOf);
+    return ids;
+  }
+
+  std::shared_ptr<const Model> Without(const std::set<std::string>& object_ids) const override {
+    std::vector<Chunk> kept = chunks_;
+    std::erase_if(kept, [&](const Chunk& chunk) { return object_ids.contains(ObjectIdOf(chunk)); });
+    return kept.empty() ? nullptr : std::make_shared<FakeModel>(std::move(kept));
+  }
+
+  std::vector<Chunk> ToChunks(const Model* base) const override {
+    std::vector<Chunk> chunks = chunks_;
+    for (const Chunk& shared : base == nullptr ? std::vector<Chunk>() : base->ToChunks()) {
+      const auto found = std::ranges::find(chunks, shared.checksum, &Chunk::checksum);
+      if (found != chunks.end()) found->bytes.clear();
+    }
+    return chunks;
+  }
 
  private:
   static Candidate BestView(const Chunk& chunk, int red) {
@@ -71,6 +93,19 @@ absl::StatusOr<Chunk> Learn(const TrainingObject& object) {
   return Chunk::Of(lines);
 }
 
+// An object without views must be among the `known`.
+absl::StatusOr<FittedModel> LearnAll(const TrainingSet& set, const std::vector<Chunk>& known) {
+  std::vector<Chunk> chunks;
+  for (const TrainingObject& object : set) {
+    if (object.views.empty()) {
+      chunks.push_back(known.at(std::ranges::find(known, object.id, ObjectIdOf) - known.begin()));
+    } else {
+      ASSIGN_OR_RETURN(chunks.emplace_back(), Learn(object));
+    }
+  }
+  return FittedModel{std::make_shared<FakeModel>(std::move(chunks))};
+}
+
 }  // namespace
 
 v1::Image GreyImage(int grey) {
@@ -92,7 +127,11 @@ v1::AddObjectsRequest GreyView(const std::string& instance, int grey, const std:
 }
 
 Engine FakeEngine::engine() {
-  return {std::bind_front(&FakeEngine::Fit, this), std::bind_front(&FakeEngine::Load, this)};
+  return {.fit = std::bind_front(&FakeEngine::Fit, this),
+          .plan = [this](const auto&...) { return plan.load(); },
+          .update = [this](const Model& parent, const TrainingSet& set,
+                           const auto&...) { return Update(parent, set); },
+          .load = [this](std::span<const Chunk> chunks, const Model*) { return Load(chunks); }};
 }
 
 void FakeEngine::Hold() {
@@ -111,6 +150,11 @@ void FakeEngine::WaitForFits(int count) {
   changed_.wait(lock, [&] { return fit_count_ >= count; });
 }
 
+std::vector<std::string> FakeEngine::listed_views() const {
+  const std::lock_guard lock(mutex_);
+  return listed_views_;
+}
+
 int FakeEngine::fit_count() const {
   const std::lock_guard lock(mutex_);
   return fit_count_;
@@ -124,10 +168,7 @@ int FakeEngine::load_count() const {
 absl::StatusOr<FittedModel> FakeEngine::Fit(const TrainingSet& set, const FitOptions& options,
                                             const FitObserver& observer) {
   if (options.seed == kPoisonSeed) throw std::runtime_error("poison");
-  std::vector<Chunk> chunks;
-  for (const TrainingObject& object : set) {
-    ASSIGN_OR_RETURN(chunks.emplace_back(), Learn(object));
-  }
+  RETURN_IF_ERROR(LearnAll(set, {}).status());
   const FitProgress progress{FitProgress::Phase::kTree, 0.5, 7, 0.25, 0.75};
   observer(progress);
   std::unique_lock lock(mutex_);
@@ -136,7 +177,20 @@ absl::StatusOr<FittedModel> FakeEngine::Fit(const TrainingSet& set, const FitOpt
   while (!changed_.wait_for(lock, std::chrono::milliseconds(5), [this] { return !held_; })) {
     if (!observer(progress)) return absl::CancelledError();
   }
-  return FittedModel{std::make_shared<FakeModel>(std::move(chunks)), progress};
+  ASSIGN_OR_RETURN(FittedModel fitted, LearnAll(set, {}));
+  fitted.summary = progress;
+  for (size_t i = 1; i < set.size(); ++i)
+    fitted.advice.push_back({set[i].id, Confusion{set[i - 1].id, 0.5}});
+  return fitted;
+}
+
+absl::StatusOr<FittedModel> FakeEngine::Update(const Model& parent, const TrainingSet& set) {
+  const std::lock_guard lock(mutex_);
+  listed_views_.clear();
+  for (const TrainingObject& object : set) {
+    for (const TrainingView& view : object.views) listed_views_.push_back(view.id);
+  }
+  return LearnAll(set, parent.ToChunks());
 }
 
 absl::StatusOr<std::shared_ptr<const Model>> FakeEngine::Load(std::span<const Chunk> chunks) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "server/rpc/server.h"
 #include "whatsit/v1/objects.pb.h"
@@ -16,7 +18,8 @@ v1::AddObjectsRequest GreyView(const std::string& instance, int grey,
 
 // Trains in no time. Its models answer with the taught view whose middle pixel's red is nearest the
 // region's: the instance is known at a difference of 0, and the category up to 5. They throw at a
-// red of kPoison. A model has one chunk per object. Safe to share between threads.
+// red of kPoison. A model has one chunk per object. A training from nothing finds each object
+// confused with the one before it. Safe to share between threads.
 class FakeEngine {
  public:
   static constexpr int kPoison = 255;
@@ -25,10 +28,16 @@ class FakeEngine {
 
   Engine engine();
 
-  // Between these two, a training reads its views and then reports progress until it is cancelled.
+  // Between these two, a training from nothing reads its views and then reports progress until it
+  // is cancelled. Once released, it reads them again.
   void Hold();
   void Release();
   void WaitForFits(int count);
+
+  // What every warm training is told to do.
+  std::atomic<UpdatePlan> plan = UpdatePlan::kWarm;
+  // The ids of the views that the last warm training was given.
+  std::vector<std::string> listed_views() const;
 
   int fit_count() const;
   int load_count() const;
@@ -36,6 +45,7 @@ class FakeEngine {
  private:
   absl::StatusOr<FittedModel> Fit(const TrainingSet& set, const FitOptions& options,
                                   const FitObserver& observer);
+  absl::StatusOr<FittedModel> Update(const Model& parent, const TrainingSet& set);
   absl::StatusOr<std::shared_ptr<const Model>> Load(std::span<const Chunk> chunks);
 
   mutable std::mutex mutex_;
@@ -43,6 +53,7 @@ class FakeEngine {
   bool held_ = false;
   int fit_count_ = 0;
   int load_count_ = 0;
+  std::vector<std::string> listed_views_;
 };
 
 }  // namespace whatsit::server

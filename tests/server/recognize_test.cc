@@ -133,7 +133,6 @@ TEST_F(Recognizing, ABadRequestNamesItsCause) {
   expect_refusal("fx", [](auto& r) { r.mutable_frame()->mutable_camera(); });
   expect_refusal("confidence", [](auto& r) { r.set_min_confidence(NAN); });
   expect_refusal("candidates", [](auto& r) { r.set_max_candidates(-1); });
-  expect_refusal("version number", [](auto& r) { r.set_model("stable"); });
   expect_refusal("regions[1]", [](auto& r) { AddBox(r, 0, 16), AddBox(r, INT32_MAX, INT32_MAX); });
   expect_refusal("at most 256", [](auto& r) {
     while (r.regions_size() <= 256) r.add_regions();

@@ -21,7 +21,8 @@ TEST_F(Sqlite, WritesThroughASyncedLogWithForeignKeys) {
     EXPECT_EQ(sql.Query("PRAGMA synchronous", {}).value()[0][0].integer, 2);  // FULL.
     return absl::OkStatus();
   }));
-  EXPECT_THAT(models->Activate(9), FailsWith(StatusCode::kInternal, "FOREIGN KEY"));
+  EXPECT_THAT(models->Activate(9, /*pinned=*/true),
+              FailsWith(StatusCode::kInternal, "FOREIGN KEY"));
 }
 
 TEST_F(Sqlite, BindsParametersByNumberAndKeepsZeroBytes) {
@@ -36,7 +37,7 @@ TEST_F(Sqlite, BindsParametersByNumberAndKeepsZeroBytes) {
 
 TEST_F(Sqlite, AWriteThatFailsOrThrowsLeavesNothing) {
   const auto insert = [](SqlTransaction& sql) {
-    EXPECT_OK(sql.Execute("INSERT INTO chunks VALUES ('a', 'b')", {}));
+    EXPECT_OK(sql.Execute("INSERT INTO chunks VALUES (1, 'a', 'b')", {}));
   };
   const auto fail = [&](SqlTransaction& sql) { return insert(sql), absl::AbortedError("no"); };
   const auto raise = [&](SqlTransaction& sql) -> absl::Status {
@@ -85,7 +86,7 @@ TEST_F(Views, ComeBackAsTheyWereSentAfterReopening) {
   sent.mutable_region()->mutable_mask()->set_encoded("mask");
   const std::string id = Add(sent).view_id();
   EXPECT_THAT(id,
-              testing::MatchesRegex("[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f-]{16}"));
+              testing::MatchesRegex("[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f-]{16}"));
 
   Reopen();
   ASSERT_OK_AND_ASSIGN(const v1::View view, objects->GetView(id));
@@ -176,6 +177,20 @@ TEST_F(Views, PagesNeitherSkipNorRepeat) {
   EXPECT_THAT(objects->ListViews("Odd", {}), FailsWith(StatusCode::kNotFound, "Odd"));
 }
 
+TEST_F(Views, DeletingFreesThePicturesThatNoOtherViewHas) {
+  Add(GreyView("left", 1), {0, 0, 16, 16});
+  Add(GreyView("right", 1), {16, 0, 16, 16});
+  v1::AddObjectsRequest large = GreyView("left", 2);
+  large.mutable_frame()->mutable_depth()->set_encoded(std::string(4 << 20, 'x'));
+  Add(large);
+  ASSERT_OK(objects->DeleteView(Add(GreyView("left", 3)).view_id()));
+  EXPECT_EQ(RowCount("images"), 3);
+  ASSERT_OK(objects->DeleteObject("left"));
+  EXPECT_EQ(RowCount("images"), 1);
+  EXPECT_EQ(objects->Count()->views, 1);
+  EXPECT_LT(std::filesystem::file_size(folder / "whatsit.db"), 1 << 20);
+}
+
 TEST_F(Models, ShareChunksAndKeepTheirOrder) {
   const Chunk a = Chunk::Of("a");
   const Chunk b = Chunk::Of("bb");
@@ -207,7 +222,38 @@ TEST_F(Models, OnlyOneIsActive) {
   flags.reserve(page.items.size());
   for (const v1::Model& model : page.items) flags.push_back(model.active());
   EXPECT_THAT(flags, testing::ElementsAre(false, true, false));
-  EXPECT_EQ(models->ActiveVersion().value(), 2);
+  EXPECT_EQ(models->List({.size = 2})->next_after, 2);
+  EXPECT_EQ(models->List({.after = 2})->items.size(), 1);
+}
+
+TEST_F(Models, TakeAStoredChunkByItsChecksumAlone) {
+  const Chunk chunk = Chunk::Of("abc");
+  const std::vector<Chunk> reference = {{.checksum = chunk.checksum}};
+  EXPECT_THAT(models->Add({}, reference), FailsWith(StatusCode::kAborted, "no longer stored"));
+  ASSERT_OK(models->Add({}, {{chunk}}));
+  EXPECT_EQ(models->Add({}, reference)->size_bytes(), 3);
+  ASSERT_OK(models->Delete(1));
+  EXPECT_EQ(models->ReadChunks(2)->at(0).bytes, "abc");
+  ASSERT_OK(models->Delete(2));
+  EXPECT_EQ(RowCount("chunks"), 0);
+}
+
+TEST_F(Models, PruningSparesTheActiveTheLabelledAndThoseSetAside) {
+  const auto add = [&](int number, bool set_aside) {
+    const std::vector chunks = {Chunk::Of("shared"), Chunk::Of(std::to_string(number))};
+    ASSERT_OK(models->Add({.set_aside = set_aside}, chunks));
+  };
+  for (int version = 1; version <= 4; ++version) add(version, version == 4);
+  ASSERT_OK(models->Activate(1, /*pinned=*/true));
+  ASSERT_OK(models->SetLabel("stable", 3));
+  for (int version = 5; version <= 30; ++version) add(version, false);
+
+  std::vector<int> kept;
+  ASSERT_OK_AND_ASSIGN(const auto page, models->List({}));
+  kept.reserve(page.items.size());
+  for (const v1::Model& model : page.items) kept.push_back(model.version());
+  EXPECT_THAT(kept, testing::ElementsAre(1, 3, 4, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30));
+  EXPECT_EQ(RowCount("chunks"), kept.size() + 1);
 }
 
 }  // namespace

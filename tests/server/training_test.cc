@@ -9,70 +9,18 @@
 #include "core/base/parallel.h"
 #include "server/training/background_arena.h"
 #include "server/training/settings.h"
-#include "server/training/trainer.h"
-#include "tests/server/fake_engine.h"
-#include "tests/server/store_fixture.h"
+#include "tests/server/training_fixture.h"
 
 namespace whatsit::server {
 namespace {
 
 using absl::StatusCode;
-using Job = std::shared_ptr<const TrainingJob>;
 
-v1::TrainRequest Seeded(int seed) {
-  v1::TrainRequest request;
-  request.mutable_settings()->set_seed(seed);
-  return request;
-}
+using Training = TrainingFixture;
+using Versions = TrainingFixture;
 
-absl::StatusOr<v1::TrainResponse> Await(const Job& job) {
-  v1::TrainResponse last;
-  const auto keep = [&](const v1::TrainResponse& event) { last = event; };
-  RETURN_IF_ERROR(job->Follow(keep, [] { return false; }));
-  return last;
-}
-
-class Training : public StoreFixture {
- protected:
-  Training() {
-    Add(GreyView("mug", 10));
-    Restart();
-  }
-
-  void Restart() {
-    trainer.reset();
-    registry.emplace(&*objects, &*models, fake.engine().load);
-    EXPECT_OK(registry->Start());
-    trainer.emplace(&*objects, ModelBuilder(&*objects, &*models, &*registry, fake.engine().fit), 1);
-  }
-
-  Job Submit(const v1::TrainRequest& request = {}) { return trainer->Submit(request).value(); }
-  v1::TrainResponse Train(const v1::TrainRequest& request = {}) {
-    return Await(Submit(request)).value();
-  }
-
-  // Returns once the job is running, and it runs until fake.Release.
-  Job SubmitAndHold(const v1::TrainRequest& request = {}) {
-    const int fits = fake.fit_count();
-    fake.Hold();
-    Job job = Submit(request);
-    fake.WaitForFits(fits + 1);
-    return job;
-  }
-
-  void DamageLastChunkOf(int version) {
-    Tamper(
-        "UPDATE chunks SET bytes = 'junk' WHERE checksum = (SELECT checksum FROM model_chunks "
-        "WHERE version = " +
-        std::to_string(version) + " ORDER BY ordinal DESC)");
-  }
-
-  FakeEngine fake;
-  std::optional<Registry> registry;
-  std::optional<Trainer> trainer;
-};
-
-using Versions = Training;
+constexpr char kDamageNewestChunk[] =
+    "UPDATE chunks SET bytes = 'junk' WHERE number = (SELECT MAX(number) FROM chunks)";
 
 TEST_F(Training, RecordsWhatTheModelCameFrom) {
   Train();
@@ -85,8 +33,9 @@ TEST_F(Training, RecordsWhatTheModelCameFrom) {
   EXPECT_EQ(model.settings().seed(), 5);
   EXPECT_EQ(model.object_count(), 2);
   EXPECT_EQ(model.view_count(), 3);
-  EXPECT_EQ(model.iteration_count(), 7);
-  EXPECT_EQ(model.validation_accuracy(), 0.75);
+  EXPECT_EQ(model.origin(), v1::Model::WARM);
+  EXPECT_EQ(models->Get(1)->record.iteration_count(), 7);
+  EXPECT_EQ(models->Get(1)->record.validation_accuracy(), 0.75);
   EXPECT_EQ(models->Get(2)->record.DebugString(), model.DebugString());
 }
 
@@ -108,11 +57,11 @@ TEST_F(Training, AModelThatWasNotActivatedServesAfterAPlainTrain) {
   v1::TrainRequest request = Seeded(1);
   request.set_no_activate(true);
   EXPECT_FALSE(Train(request).model().active());
-  EXPECT_EQ(registry->Active()->version, 1);
+  EXPECT_EQ(registry->ActiveVersion(), 1);
   EXPECT_TRUE(Train(Seeded(1)).unchanged());
-  EXPECT_EQ(registry->Active()->version, 2);
+  EXPECT_EQ(registry->ActiveVersion(), 2);
   Restart();
-  EXPECT_EQ(registry->Active()->version, 2);
+  EXPECT_EQ(registry->ActiveVersion(), 2);
 }
 
 TEST_F(Training, EqualCallsShareAJobButNeverOneThatMissesTheirViews) {
@@ -156,7 +105,7 @@ TEST_F(Training, StoppingEndsEveryJobAndMakesNoModel) {
   EXPECT_THAT(Await(running), FailsWith(StatusCode::kUnavailable, "shut down"));
   EXPECT_THAT(Await(waiting), FailsWith(StatusCode::kUnavailable, "shut down"));
   EXPECT_THAT(trainer->Submit({}), FailsWith(StatusCode::kUnavailable, "shut down"));
-  EXPECT_EQ(models->Count().value(), 0);
+  EXPECT_EQ(RowCount("models"), 0);
 }
 
 TEST_F(Training, TheQueueIsBounded) {
@@ -215,49 +164,60 @@ TEST(BackgroundArena, LowersItsOwnThreadsAlone) {
 
 TEST_F(Versions, ASnapshotOutlastsASwapAndIsThenFreed) {
   Train();
-  std::optional<Snapshot> held = registry->Active().value();
-  const std::weak_ptr<const Model> first = held->model;
+  Snapshot held = registry->Get("").value();
+  const std::weak_ptr<const Model> first = held.model;
   Add(GreyView("bowl", 20));
   Train();
-  EXPECT_EQ(held->model->ToChunks().size(), 1);
-  EXPECT_EQ(registry->Active()->model->ToChunks().size(), 2);
-  held.reset();
+  EXPECT_EQ(held.model->ToChunks().size(), 1);
+  EXPECT_EQ(registry->Get("")->model->ToChunks().size(), 2);
+  held = {};
   EXPECT_TRUE(first.expired());
 }
 
 TEST_F(Versions, OnlyTheLastUsedStayInMemory) {
-  for (int seed = 1; seed <= 4; ++seed) Train(Seeded(seed));
-  const std::weak_ptr<const Model> first = registry->Get(1)->model;
-  const std::weak_ptr<const Model> second = registry->Get(2)->model;
-  for (const int version : {1, 4, 3, 1}) EXPECT_EQ(registry->Get(version)->version, version);
-  EXPECT_EQ(fake.load_count(), 3);
+  for (int seed = 1; seed <= 5; ++seed) Train(Seeded(seed));
+  Restart();
+  const int loads = fake.load_count();
+  const std::weak_ptr<const Model> first = registry->Get("1")->model;
+  const std::weak_ptr<const Model> second = registry->Get("2")->model;
+  for (const int version : {1, 5, 4, 3, 1}) {
+    EXPECT_EQ(registry->Get(std::to_string(version))->version, version);
+  }
+  EXPECT_EQ(fake.load_count(), loads + 4);
   EXPECT_FALSE(first.expired());
   EXPECT_TRUE(second.expired());
-  EXPECT_THAT(registry->Get(5), FailsWith(StatusCode::kNotFound, "no model 5"));
+  EXPECT_THAT(registry->Get("6"), FailsWith(StatusCode::kNotFound, "no model 6"));
+}
+
+TEST_F(Versions, AModelIsStoredWholeIfItsBaseHasGone) {
+  Train();
+  const std::shared_ptr<const Model> model = registry->Get("1")->stored;
+  Tamper("DELETE FROM chunks");
+  ASSERT_OK(registry->Publish({}, model, model.get()));
+  EXPECT_EQ(models->ReadChunks(2)->at(0).bytes, model->ToChunks()[0].bytes);
 }
 
 TEST_F(Versions, TheParentOfADamagedModelServesUntilTheNextTraining) {
   Train();
   Add(GreyView("bowl", 20));
   Train();
-  DamageLastChunkOf(2);
+  Tamper(kDamageNewestChunk);
   Restart();
-  EXPECT_EQ(registry->Active()->version, 1);
-  EXPECT_THAT(registry->Get(2), FailsWith(StatusCode::kDataLoss, "model 2 was refused"));
+  EXPECT_EQ(registry->ActiveVersion(), 1);
+  EXPECT_THAT(registry->Get("2"), FailsWith(StatusCode::kDataLoss, "model 2 was refused"));
   EXPECT_THAT(registry->Warnings(), testing::ElementsAre(testing::HasSubstr("model 2")));
 
   EXPECT_EQ(Train().model_version(), 3);
   EXPECT_THAT(registry->Warnings(), testing::IsEmpty());
   Restart();
-  EXPECT_EQ(registry->Active()->version, 3) << "the shared chunk was mended";
+  EXPECT_EQ(registry->ActiveVersion(), 3) << "the shared chunk was mended";
 }
 
 TEST_F(Versions, ADamagedOnlyModelIsNamedAsTheCause) {
   Train();
-  DamageLastChunkOf(1);
+  Tamper(kDamageNewestChunk);
   Restart();
-  EXPECT_THAT(registry->Active(),
-              FailsWith(StatusCode::kFailedPrecondition, "model 1 was refused"));
+  EXPECT_THAT(registry->Get(""), FailsWith(StatusCode::kFailedPrecondition, "model 1 was refused"));
 }
 
 }  // namespace

@@ -77,12 +77,16 @@ TemporaryFolder::~TemporaryFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
+ProgramResult RunProgram(const std::vector<std::string>& command) {
+  const TemporaryFolder streams;
+  return Wait(Spawn(command, Create(streams / "out"), Create(streams / "err")), streams);
+}
+
 ProgramResult RunCli(const std::string& server, const std::vector<std::string>& arguments) {
   std::vector<std::string> command = {"/usr/bin/env", "WHATSIT_SERVER=" + server,
                                       WHATSIT_PROGRAM_FOLDER "/whatsit"};
   command.insert(command.end(), arguments.begin(), arguments.end());
-  const TemporaryFolder streams;
-  return Wait(Spawn(command, Create(streams / "out"), Create(streams / "err")), streams);
+  return RunProgram(command);
 }
 
 absl::StatusOr<std::unique_ptr<ServerProcess>> ServerProcess::Start(

@@ -35,6 +35,9 @@ struct ProgramResult {
   std::string err;
 };
 
+// Runs a program, given by its path, to its end.
+ProgramResult RunProgram(const std::vector<std::string>& command);
+
 // Runs build/bin/whatsit to its end, with WHATSIT_SERVER set to `server`.
 ProgramResult RunCli(const std::string& server, const std::vector<std::string>& arguments);
 
@@ -52,6 +55,8 @@ class ServerProcess {
 
   // HOST:PORT.
   const std::string& address() const { return address_; }
+
+  pid_t pid() const { return process_; }
 
   ProgramResult Cli(const std::vector<std::string>& arguments) const {
     return RunCli(address_, arguments);

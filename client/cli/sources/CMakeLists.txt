@@ -1,4 +1,4 @@
 whatsit_library(sources
   SOURCES files.cc source.cc
   PUBLIC whatsit::dataset
-  PRIVATE whatsit::codec)
+  PRIVATE whatsit::codec absl::cleanup)

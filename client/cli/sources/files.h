@@ -2,12 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
 
-// Whole files. A failure names the path and the cause.
+// Files. A failure names the path and the cause.
 
 namespace whatsit::cli {
 
@@ -18,5 +19,15 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 
 // Makes the folders above it, if need be.
 absl::Status WriteFile(const std::filesystem::path& path, std::string_view bytes);
+
+// Files of any size go in pieces. A reader gives the next one, and an empty one at the end.
+using PieceReader = std::function<absl::StatusOr<std::string>()>;
+using PieceWriter = std::function<absl::Status(std::string_view)>;
+
+absl::StatusOr<PieceReader> ReadInPieces(const std::filesystem::path& path);
+
+// The file gets all that `produce` writes or, if anything fails, stays as it was.
+absl::Status WriteInPieces(const std::filesystem::path& path,
+                           const std::function<absl::Status(const PieceWriter&)>& produce);
 
 }  // namespace whatsit::cli

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/terminal/printable.h"
 
@@ -43,6 +44,17 @@ void Console::Print(const std::string& text) {
 void Console::Warn(const std::string& message) {
   EraseBar();
   Write("whatsit: " + Printable(message) + "\n", err_);
+}
+
+std::optional<bool> Console::Ask(const std::string& question, std::FILE* in) {
+  if (!err_is_terminal_ || isatty(fileno(in)) == 0) return std::nullopt;
+  EraseBar();
+  Write(Printable(question) + " [y/N] ", err_);
+  std::string answer;
+  for (int c = std::fgetc(in); c != EOF && c != '\n'; c = std::fgetc(in))
+    answer += static_cast<char>(c);
+  answer = absl::AsciiStrToLower(absl::StripAsciiWhitespace(answer));
+  return answer == "y" || answer == "yes";
 }
 
 void Console::ShowProgress(const std::string& task, double fraction, const std::string& detail) {

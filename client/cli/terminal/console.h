@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdio>
+#include <optional>
 #include <string>
 
 namespace whatsit::cli {
@@ -21,6 +22,10 @@ class Console {
 
   // Writes one line of message, which may hold anything.
   void Warn(const std::string& message);
+
+  // Asks a question, which may hold anything, and reads "y" or "yes" as yes. Nothing, unless both
+  // `in` and the messages are on a terminal.
+  std::optional<bool> Ask(const std::string& question, std::FILE* in);
 
   // Call it as often as is convenient. `task` and `detail` are ASCII. A new task shows at once.
   void ShowProgress(const std::string& task, double fraction, const std::string& detail);

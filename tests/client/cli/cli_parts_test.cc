@@ -63,6 +63,34 @@ TEST(Console, DrawsABarOnATerminalAndErasesItBeforeAMessage) {
   EXPECT_THAT(shown, HasSubstr("[##########          ]  50%  \r\x1B[Kwhatsit: look"));
 }
 
+TEST(Console, AsksOnATerminalAloneAndTakesNothingButYesForYes) {
+  int keyboard = 0;
+  int terminal = 0;
+  if (openpty(&keyboard, &terminal, nullptr, nullptr, nullptr) != 0) GTEST_SKIP() << "no terminals";
+  std::FILE* in = fdopen(dup(terminal), "r");
+  std::FILE* err = fdopen(terminal, "w");
+  std::FILE* file = std::tmpfile();
+  const std::string typed = "\nyep\n Yes\n";
+  ASSERT_EQ(write(keyboard, typed.data(), typed.size()), typed.size());
+  Console console(stdout, err);
+  for (const bool agreed : {false, false, true}) EXPECT_EQ(console.Ask("Sure?", in), agreed);
+  EXPECT_EQ(console.Ask("Sure?", file), std::nullopt);
+  for (std::FILE* stream : {in, err, file}) std::fclose(stream);
+  close(keyboard);
+}
+
+TEST(WriteInPieces, LeavesTheOldFileAndNoOtherIfItFails) {
+  const TemporaryFolder folder;
+  ASSERT_OK(WriteFile(folder / "model", "old"));
+  const auto break_off = [](const PieceWriter& write) {
+    EXPECT_OK(write("half"));
+    return absl::UnavailableError("gone");
+  };
+  EXPECT_FALSE(WriteInPieces(folder / "model", break_off).ok());
+  EXPECT_EQ(*ReadFile(folder / "model"), "old");
+  EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder.path())), 1);
+}
+
 TEST(ForEachInOrder, RunsAWindowAtOnceAndDeliversInOrder) {
   std::latch all_started(3);
   std::vector<size_t> delivered;
