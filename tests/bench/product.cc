@@ -33,6 +33,12 @@ absl::Status Product::Restart(const std::vector<std::string>& server_flags) {
   return absl::OkStatus();
 }
 
+absl::Status Product::Learn(const std::vector<Entry>& views) const {
+  const std::string manifest = folder_ / "more.csv";
+  RETURN_IF_ERROR(cli::WriteFile(manifest, ManifestText(views)));
+  return Run({"add", manifest, "--train"}).status();
+}
+
 absl::StatusOr<Scores> Product::Evaluate(const std::vector<Entry>& views) const {
   const std::string manifest = folder_ / "asked.csv";
   RETURN_IF_ERROR(cli::WriteFile(manifest, ManifestText(views)));

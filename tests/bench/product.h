@@ -28,6 +28,11 @@ class Product {
   // Serves the same database from a new process.
   absl::Status Restart(const std::vector<std::string>& server_flags);
 
+  // Runs `whatsit add --train`.
+  absl::Status Learn(const std::vector<Entry>& views) const;
+  // Runs `whatsit train --follow`.
+  absl::Status AwaitRefit() const { return Run({"train", "--follow"}).status(); }
+
   // Runs `whatsit eval`. Fails if any view does.
   absl::StatusOr<Scores> Evaluate(const std::vector<Entry>& views) const;
 
