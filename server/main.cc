@@ -7,6 +7,7 @@
 #include <iostream>
 #include <opencv2/core/utility.hpp>
 
+#include "core/base/status.h"
 #include "server/convert/exceptions.h"
 #include "server/flags.h"
 #include "server/logging.h"

@@ -18,7 +18,7 @@ namespace {
 absl::Status Stopped() { return absl::UnavailableError("it shut down before the training ended"); }
 
 absl::Status Cancelled() {
-  return absl::CancelledError("the training was cancelled, and made no model");
+  return absl::CancelledError("the training was cancelled");
 }
 
 void Log(const absl::StatusOr<v1::TrainResponse>& result) {
