@@ -24,7 +24,7 @@ std::string Sentence(const v1::Advice& advice) {
                              advice.instance(), Count(advice.few_views().view_count(), "view"),
                              advice.few_views().recommended_count());
     case v1::Advice::kAngleGap:
-      return absl::StrFormat(R"("%s" has no views between %.0f° and %.0f°: add some there.)",
+      return absl::StrFormat(R"("%s" has no views from %.0f° round to %.0f°: add some there.)",
                              advice.instance(), advice.angle_gap().from_degrees(),
                              advice.angle_gap().to_degrees());
     case v1::Advice::PROBLEM_NOT_SET:

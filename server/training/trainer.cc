@@ -17,9 +17,7 @@ namespace {
 
 absl::Status Stopped() { return absl::UnavailableError("it shut down before the training ended"); }
 
-absl::Status Cancelled() {
-  return absl::CancelledError("the training was cancelled");
-}
+absl::Status Cancelled() { return absl::CancelledError("the training was cancelled"); }
 
 void Log(const absl::StatusOr<v1::TrainResponse>& result) {
   if (!result.ok()) {

@@ -71,7 +71,7 @@ TEST_F(Operator, TeachesWarmRollsBackRenamesDeletesAndSurvivesACrash) {
   const Json views = Ask({"objects", "show", "first"})["views"];
   ASSERT_EQ(views.size(), 12);
   for (int i = 1; i <= 5; ++i) Succeed({"objects", "delete-view", views[i]["id"].text(), "--yes"});
-  EXPECT_THAT(Succeed({"train"}), HasSubstr("\"first\" has no views between 0° and 180°"));
+  EXPECT_THAT(Succeed({"train"}), HasSubstr("\"first\" has no views from 0° round to 180°"));
 
   ExpectFailure({"objects", "delete", "first"}, 2, "add --yes");
   Succeed({"objects", "delete", "first", "--yes"});
