@@ -1,12 +1,18 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# whatsit_test(<name> SOURCES ... PRIVATE ...) defines the program <name>_test and registers its cases.
+# whatsit_test(<name> [ONE_PROCESS] SOURCES ... PRIVATE ...) defines the program <name>_test and
+# registers its cases: each on its own, or all together if they share a trained model.
 function(whatsit_test name)
-  whatsit_program(${name}_test ${ARGN} whatsit::test_support GTest::gmock_main)
+  cmake_parse_arguments(PARSE_ARGV 1 arg ONE_PROCESS "" "")
+  whatsit_program(${name}_test ${arg_UNPARSED_ARGUMENTS} whatsit::test_support GTest::gmock_main)
   target_compile_options(${name}_test PRIVATE -O1)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  if(arg_ONE_PROCESS)
+    add_test(NAME ${name} COMMAND ${name}_test)
+  else()
+    gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  endif()
 endfunction()
 
 add_subdirectory(support)

@@ -15,7 +15,7 @@ class Random {
   Random Fork(uint64_t stream) const;
 
   uint64_t Bits();
-  float Uniform(float low, float high);  // In [low, high).
+  float Uniform(float low, float high);  // From low to high.
   float Normal();                        // Mean 0, deviation 1.
   int Below(int count);                  // In [0, count).
   bool Chance(float probability) { return Uniform(0, 1) < probability; }

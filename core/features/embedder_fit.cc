@@ -20,37 +20,37 @@ struct Nuisance {
   int DescribedView::* group;
   float disturbance_weight;
   float group_weight;
-  // Added to the diagonal as a share of its mean, divided by the square of an attribute's emphasis.
+  // Added to the diagonal as a share of the disturbances' mean variance, divided by the square of an attribute's emphasis.
   float ridge;
   // By Attribute.
   std::array<float, 4> emphasis;
 };
 
-const Nuisance kIdentityNuisance{&DescribedView::instance,
-                                 1,
-                                 Knob("be", 0.3F),
-                                 Knob("rho", 0.1F),
-                                 {1, 1, Knob("wc", 1.3F), Knob("wo", 0.4F)}};
+// What a turn does to an object is left to its own views to explain, if it has enough of them. With
+// few, the embedding itself must ignore it.
+Nuisance IdentityNuisance(float views_per_object) {
+  static const float kEnoughViews = Knob("ev", 26);
+  return {&DescribedView::instance, 1, std::clamp(0.3F * std::pow(kEnoughViews / views_per_object, 2.F), 0.3F, 4.F), Knob("rho", 0.15F), {1, Knob("wp", 1), Knob("wc", 1.3F), 0.4F}};
+}
+
 // The instances of a category differ in colour more than in shape.
 const Nuisance kKindNuisance{&DescribedView::category,
                              Knob("kal", 0.2F),
                              1,
-                             Knob("krho", 0.07F),
+                             Knob("krho", 0.04F),
                              {1, Knob("kwp", 0.6F), Knob("kwc", 0.15F), Knob("kwo", 0.6F)}};
 
-Matrix DisturbanceCovariance(const Matrix& descriptions, const std::vector<DescribedView>& views) {
+// Each copy less its view.
+Matrix Changes(const Matrix& descriptions, const std::vector<DescribedView>& views) {
   int count = 0;
   for (const DescribedView& view : views) count += view.copies;
   Matrix changes(count, descriptions.cols());
   int at = 0;
   for (const DescribedView& view : views) {
-    changes.middleRows(at, view.copies) =
-        descriptions.middleRows(view.row + 1, view.copies).rowwise() - descriptions.row(view.row);
+    changes.middleRows(at, view.copies) = descriptions.middleRows(view.row + 1, view.copies).rowwise() - descriptions.row(view.row);
     at += view.copies;
   }
-  Matrix covariance = Scatter(changes);
-  covariance /= std::max(count, 1);
-  return covariance;
+  return changes;
 }
 
 Matrix WithinGroupCovariance(const Matrix& descriptions, const std::vector<DescribedView>& views,
@@ -73,7 +73,7 @@ Matrix WithinGroupCovariance(const Matrix& descriptions, const std::vector<Descr
 Cholesky Whitener(const Nuisance& nuisance, const Describer& describer, const Matrix& disturbance,
                   Matrix within) {
   within = nuisance.group_weight * within + nuisance.disturbance_weight * disturbance;
-  const float ridge = nuisance.ridge * within.diagonal().mean();
+  const float ridge = nuisance.ridge * disturbance.diagonal().mean();
   int at = 0;
   for (const Codebook& codebook : describer.codebooks()) {
     const float emphasis = nuisance.emphasis[static_cast<int>(codebook.parts().attribute)];
@@ -105,66 +105,79 @@ Matrix PadRows(const Matrix& rows, int count) {
   return padded;
 }
 
-// Quantises the axes, and sets the offsets so that `mean` has no identity or kind.
+// Quantises the axes, and sets the offsets so that `mean` has no identity, kind or damage.
 Embedder Assemble(const Matrix& identity, const Matrix& kind, const Vector& damage,
-                  const Vector& mean, float mean_damage) {
+                  const Vector& mean) {
   Matrix axes(Embedder::kOutputs, mean.size());
   axes << PadRows(identity, kIdentitySize), PadRows(kind, kKindSize), damage;
   QuantisedMatrix quantised(axes);
   Vector offsets = -quantised.Dots(mean);
-  offsets[Embedder::kOutputs - 1] += mean_damage;
   return {std::move(quantised), std::move(offsets)};
 }
 
-struct DamageProbe {
-  Vector axis;
-  // The prediction at the mean of the clean views.
-  float at_mean = 0;
+// The principal axes of whitened views.
+struct Discriminant {
+  Cholesky whitener;
+  // Their values are the views' variances.
+  Eigenpairs whitened;
+  Matrix axes;
 };
 
-// Ridge regression, in its dual form, on some views (target 0) and one copy of each.
-DamageProbe FitDamage(const Matrix& descriptions, const std::vector<DescribedView>& views,
-                      const Matrix& identity_axes, const Vector& mean, Random random) {
-  constexpr int kMaxPairs = 1152;
-  constexpr float kRidge = 2;
-  std::vector<int> rows;
-  for (const int index : random.Sample(kMaxPairs, views.size())) {
-    const DescribedView& view = views[index];
-    rows.insert(rows.end(), {view.row, view.row + 1 + random.Below(view.copies)});
-  }
-  Matrix samples = descriptions(rows, Eigen::all).rowwise() - mean;
-  const Matrix identities = MultiplyTransposed(samples, identity_axes).rowwise().normalized();
-  Vector targets = Vector::Zero(samples.rows());
-  for (int copy = 1; copy < targets.size(); copy += 2) {
-    targets[copy] =
-        std::sqrt(std::max(0.F, 1 - identities.row(copy).dot(identities.row(copy - 1))));
-  }
+Discriminant Discriminate(Cholesky whitener, const CentredViews& sample, int count, const Random& random) {
+  Eigenpairs whitened = PrincipalAxes(whitener.Whiten(sample.rows), count, random);
+  whitened.values /= sample.rows.rows();
+  Matrix axes = whitener.UnwhitenAxes(whitened.vectors);
+  return {std::move(whitener), std::move(whitened), std::move(axes)};
+}
 
-  const Vector centre = MeanRow(samples);
-  samples.rowwise() -= centre;
-  Matrix gram = Scatter(samples.transpose());
-  gram.diagonal().array() += kRidge;
-  const Vector axis =
-      Multiply(Cholesky(std::move(gram)).Solve(targets.array() - targets.mean()), samples);
-  return {axis, targets.mean() - axis.dot(centre)};
+// sqrt(1 - cosine) between each copy's identity and its view's.
+Vector Damages(const Matrix& descriptions, const std::vector<DescribedView>& views, const Matrix& changes,
+               const Matrix& axes, const Vector& mean) {
+  std::vector<int> rows;
+  for (const DescribedView& view : views) rows.push_back(view.row);
+  const Matrix clean = MultiplyTransposed(descriptions(rows, Eigen::all).rowwise() - mean, axes);
+  const Matrix moves = MultiplyTransposed(changes, axes);
+  Vector damages(changes.rows());
+  for (int view = 0, at = 0; view < clean.rows(); ++view) {
+    for (int copy = 0; copy < views[view].copies; ++copy, ++at) {
+      const float cosine = clean.row(view).normalized().dot((clean.row(view) + moves.row(at)).normalized());
+      damages[at] = std::sqrt(std::max(0.F, 1 - cosine));
+    }
+  }
+  return damages;
+}
+
+// Least squares for the damage of a copy, and for none of a clean view. Pictures vary as the changes
+// do and as the views do, which after whitening is 1 in every direction plus the views' variance along
+// their axes, so the normal equations need no new factorisation.
+Vector DamageAxis(const Discriminant& identity, const Matrix& changes, const Vector& damages) {
+  const auto& [variances, axes] = identity.whitened;
+  // Clean views count as much as copies, and add nothing to the sum of changes.
+  const Vector centred = damages.array() - damages.mean() / 2;
+  Vector direction = identity.whitener.Whiten(Multiply(centred, changes));
+  const Vector along = MultiplyTransposed(direction, axes);
+  direction -= Multiply((along.array() * variances.array() / (1 + variances.array())).matrix(), axes);
+  const Vector axis = identity.whitener.UnwhitenAxes(direction);
+  const Vector predicted = MultiplyTransposed(axis, changes);
+  return axis * (predicted.dot(damages) / std::max(predicted.squaredNorm(), 1e-20F));
 }
 
 }  // namespace
 
 Embedder FitDiscriminantEmbedder(const Describer& describer, const Matrix& descriptions,
-                                 const std::vector<DescribedView>& views, const Random& random) {
+                                 const std::vector<DescribedView>& views, float views_per_object, const Random& random) {
   const CentredViews sample = SampleViews(descriptions, views, random.Fork(0));
-  const Matrix disturbance = DisturbanceCovariance(descriptions, views);
-  const auto axes = [&](const Nuisance& nuisance, int count) {
-    const Cholesky whitener = Whitener(nuisance, describer, disturbance,
-                                       WithinGroupCovariance(descriptions, views, nuisance.group));
-    return whitener.UnwhitenAxes(
-        PrincipalAxes(whitener.Whiten(sample.rows), count, random.Fork(1)).vectors);
+  const Matrix changes = Changes(descriptions, views);
+  Matrix disturbance = Scatter(changes);
+  disturbance /= changes.rows();
+  const auto discriminate = [&](const Nuisance& nuisance, int count) {
+    Matrix within = WithinGroupCovariance(descriptions, views, nuisance.group);
+    return Discriminate(Whitener(nuisance, describer, disturbance, std::move(within)), sample, count, random.Fork(1));
   };
-  const Matrix identity = axes(kIdentityNuisance, kIdentitySize);
-  const DamageProbe damage = FitDamage(descriptions, views, identity, sample.mean, random.Fork(2));
-  return Assemble(identity, axes(kKindNuisance, kKindSize), damage.axis, sample.mean,
-                  damage.at_mean);
+  const Matrix kind = discriminate(kKindNuisance, kKindSize).axes;
+  const Discriminant identity = discriminate(IdentityNuisance(views_per_object), kIdentitySize);
+  const Vector damages = Damages(descriptions, views, changes, identity.axes, sample.mean);
+  return Assemble(identity.axes, kind, DamageAxis(identity, changes, damages), sample.mean);
 }
 
 Embedder FitPrincipalEmbedder(const Matrix& descriptions, const std::vector<DescribedView>& views,
@@ -174,7 +187,7 @@ Embedder FitPrincipalEmbedder(const Matrix& descriptions, const std::vector<Desc
   // Half way to white: SGD then reaches the weak axes, on which instances differ.
   const Matrix axes = values.array().pow(-0.25F).matrix().asDiagonal() * vectors;
   return Assemble(axes, axes.topRows(std::min<int>(kKindSize, axes.rows())),
-                  Vector::Zero(axes.cols()), sample.mean, 0);
+                  Vector::Zero(axes.cols()), sample.mean);
 }
 
 }  // namespace whatsit

@@ -72,7 +72,10 @@ Matrix KernelDescriptors(const PixelAttributes& pixels) {
       }
     }
   }
-  if (pixels.energy.size() > 0) descriptors = ContrastScales(pixels).asDiagonal() * descriptors;
+  if (pixels.energy.size() > 0) {
+    const Vector scales = ContrastScales(pixels);
+    for (int patch = 0; patch < scales.size(); ++patch) descriptors.row(patch) *= scales[patch];
+  }
   return descriptors;
 }
 

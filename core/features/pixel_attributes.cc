@@ -124,7 +124,7 @@ PixelAttributes Colours(const Crop& crop) {
     }
   }
   PixelAttributes pixels{.side = kHalfSide, .features = ColourBasis().Features(colours)};
-  pixels.features = weights.asDiagonal() * pixels.features;
+  for (int i = 0; i < weights.size(); ++i) pixels.features.row(i) *= weights[i];
   return pixels;
 }
 

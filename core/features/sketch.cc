@@ -2,7 +2,6 @@
 
 #include <Eigen/Core>
 #include <algorithm>
-#include <vector>  // LAB
 
 #include "core/base/knob.h"
 
@@ -82,7 +81,6 @@ Sketch MakeSketch(const Crop& crop) {
   return sketch;
 }
 
-thread_local float* SKX = nullptr;  // LAB
 float SketchAgreement(const Sketch& seen, const Sketch& taught) {
   static const float kColourSquaredError = Knob("ske", 0.004F);
   static const float kFlatEdgeEnergy = Knob("skf", 0.005F);
@@ -111,15 +109,6 @@ float SketchAgreement(const Sketch& seen, const Sketch& taught) {
   const Plane colours = (colour_errors * (-1 / kColourSquaredError)).max(-30).exp();
   // Cells on the outline are partly background.
   const Plane weights = taught_planes.coverage.square().square();
-  if (SKX) {  // LAB
-    const Plane q = edges * colours; const float W = weights.sum() + 1e-3F;
-    auto top = [&](const Plane& v, float share) { std::vector<std::pair<float, float>> c; for (int i = 0; i < kCells; ++i) if (weights(i) > 0.05F) c.emplace_back(-v(i), weights(i)); std::sort(c.begin(), c.end()); float w = 0, t = 0; for (auto [a, b] : c) { if (w > share * W) break; w += b; t -= a * b; } return t / (w + 1e-3F); };
-    SKX[0] = top(q, 0.5F);
-    SKX[1] = (weights * (1 - (colour_errors * (-1 / 0.04F)).max(-30).exp())).sum() / W;
-    SKX[2] = (weights * (colour_errors * (-1 / 0.0005F)).max(-30).exp()).sum() / W;
-    SKX[3] = (weights * edges.square().square()).sum() / W;
-    SKX[4] = ((1 - taught_planes.coverage) * seen_planes.coverage).sum() / W;
-  }
   return (weights * edges * colours).sum() / (weights.sum() + 1e-3F);
 }
 

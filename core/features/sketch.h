@@ -12,7 +12,6 @@ inline constexpr int kSketchSide = 16;
 // A crop in miniature: planes of red, green, blue and coverage, each row by row.
 using Sketch = std::array<uint8_t, 4 * kSketchSide * kSketchSide>;
 
-extern thread_local float* SKX;  // LAB
 Sketch MakeSketch(const Crop& crop);
 
 // The share, from 0 to 1, of the object in `taught` whose colours and edges `seen` repeats in the

@@ -44,7 +44,9 @@ Cutout ReduceCutout(const Cutout& cutout, int max_box_side) {
     // What the mask marks outside the box is something else.
     cv::Mat1b inside = cv::Mat1b::zeros(near.size());
     inside(box - near.tl()).setTo(255, mask(box));
-    reduced.mask = Resize(inside, reduced.rgb.size()) > 127;
+    const cv::Mat1b coverage = Resize(inside, reduced.rgb.size());
+    // An object thinner than the new pixels covers none of them by half.
+    reduced.mask = coverage > *std::max_element(coverage.begin(), coverage.end()) / 2;
   }
   return reduced;
 }

@@ -10,18 +10,18 @@ namespace whatsit {
 namespace {
 
 constexpr int kMaxRank = 48;
-const float kRidge = Knob("r", 0.1F);
-// Past this many views the ridge grows with them, so that a densely taught object, whose views add
-// little but noise, does not come to explain everything.
-const float kDistinctViews = Knob("dv", 24);
 const int kSketchesCompared = Knob("sk", 3);
+
+// The r of Similarity. A few views say little of what lies between them, and very many add little but
+// noise, with which they would come to explain everything.
+float Ridge(int views) { return std::max({0.1F, std::min(0.3F, 2.4F / views), views / 240.F}); }
 
 }  // namespace
 
 Appearance Appearance::Fit(const Matrix& identities,
                            std::shared_ptr<const std::vector<Sketch>> sketches) {
   const auto [values, vectors] = PrincipalAxes(identities, kMaxRank, Random(0));
-  const float ridge = kRidge * std::max(1.F, identities.rows() / kDistinctViews);
+  const float ridge = Ridge(identities.rows());
   Matrix span = (values.array() / (values.array() + ridge)).sqrt().matrix().asDiagonal() * vectors;
   if (span.rows() > 0 && span.row(0).dot(MeanRow(identities)) < 0) span.row(0) *= -1;
   return {QuantisedMatrix(identities), QuantisedMatrix(span), std::move(sketches)};
@@ -36,6 +36,9 @@ ViewMatch Appearance::ClosestView(const Observation& observation, bool compare_s
   Vector cosines = identities.Dots(observation.embedding.identity);
   ViewMatch match;
   match.cosine = cosines.maxCoeff(&match.view);
+  Vector neighbours = identities.Dots(identities.Row(match.view));
+  neighbours[match.view] = 0;
+  match.spacing_cosine = neighbours.maxCoeff();
   for (int tried = 0; compare_sketches && !sketches->empty() && tried < kSketchesCompared;
        ++tried) {
     int view = 0;

@@ -17,6 +17,8 @@ struct Observation {
 struct ViewMatch {
   int view = 0;
   float cosine = 0;
+  // Between that view and the closest other one: how fast the object changes there.
+  float spacing_cosine = 0;
   // The best SketchAgreement among the closest few views; 0 if none were compared.
   float agreement = 0;
 };

@@ -1,9 +1,9 @@
 #include "core/model/calibration.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/base/knob.h"
 #include "core/math/logistic.h"
 
@@ -13,86 +13,89 @@ namespace {
 const float kStrangerShare = Knob("ss", 0.1F);
 const float kDisturbedShare = Knob("ds", 0.4F);
 // The rendered trials count as much as those of this many taught objects.
-const float kPriorObjects = Knob("po", 8);
+const float kPriorObjects = Knob("po", 5);
+// To a model of few objects anything unfamiliar looks damaged, so it must be slow to believe in
+// damage. With this many objects it expects half of kDisturbedShare.
+const float kDamageObjects = Knob("shr", 20);
 // Against a total weight of 1. It only keeps the coefficients finite.
 const float kRidge = Knob("cr", 1e-5F);
 
 // Near 1 a similarity's distance from 1 is what matters, and by its ratio.
 float Closeness(float similarity) { return -std::log(1.01F - std::min(similarity, 1.F)); }
 
-Vector InstanceTerms(const Evidence& e) {
-  return Vector{{1, Closeness(e.similarity), Closeness(e.rival_similarity),
-                 Closeness(e.view_cosine), e.agreement, e.damage}};
+Vector Terms(Calibration::Regression regression, const Evidence& e) {
+  if (regression == Calibration::kIsDisturbed) return Vector{{1, e.damage, 0, 0, 0, 0}};
+  if (regression == Calibration::kCategory) {
+    return Vector{{1, Closeness(e.affinity), Closeness(e.rival_affinity), e.similarity, e.affinity - e.rival_affinity, e.damage}};
+  }
+  // A lone view, or a repeated one, says nothing of how fast the object changes.
+  const float spacing = std::clamp(e.spacing_cosine, 0.6F, Knob("sphi", 0.97F));
+  return Vector{{1, Closeness(e.similarity), Closeness(e.rival_similarity), Closeness(e.view_cosine), Closeness(spacing), e.agreement}};
 }
 
-Vector CategoryTerms(const Evidence& e) {
-  return Vector{{1, Closeness(e.affinity), Closeness(e.rival_affinity), e.similarity,
-                 e.affinity - e.rival_affinity, e.damage}};
+float Probability(const Matrix& coefficients, Calibration::Regression regression, const Evidence& evidence) {
+  return Sigmoid(coefficients.row(regression).dot(Terms(regression, evidence)));
 }
 
 struct WeightedTrial {
   const Trial* trial;
+  // All four kinds of trial (stranger or not, disturbed or not) have the same total.
   float weight;
 };
 
-// Gives each kind of trial its share of `total`, however many of that kind there are.
 void Weigh(std::span<const Trial> trials, float total, std::vector<WeightedTrial>& weighted) {
   int counts[2][2] = {};
   for (const Trial& trial : trials) ++counts[trial.stranger][trial.disturbed];
-  for (const Trial& trial : trials) {
-    const float share = (trial.stranger ? kStrangerShare : 1 - kStrangerShare) *
-                        (trial.disturbed ? kDisturbedShare : 1 - kDisturbedShare);
-    weighted.push_back({&trial, total * share / counts[trial.stranger][trial.disturbed]});
-  }
+  for (const Trial& trial : trials) weighted.push_back({&trial, total / counts[trial.stranger][trial.disturbed]});
 }
 
-Vector Regress(const std::vector<WeightedTrial>& trials, Vector (*terms)(const Evidence&),
-               bool Trial::* outcome) {
+float Share(bool holds, float share) { return holds ? share : 1 - share; }
+
+// `share_of` gives the share of real pictures that are of a trial's kind, or 0 to leave it out.
+Vector Regress(const std::vector<WeightedTrial>& trials, Calibration::Regression regression, bool Trial::* outcome,
+               absl::FunctionRef<float(const Trial&)> share_of) {
   Matrix rows(trials.size(), Calibration::kTerms);
   Vector targets(trials.size());
   Vector weights(trials.size());
   for (int i = 0; i < rows.rows(); ++i) {
-    rows.row(i) = terms(trials[i].trial->evidence);
-    targets[i] = trials[i].trial->*outcome;
-    weights[i] = trials[i].weight;
+    const auto& [trial, weight] = trials[i];
+    rows.row(i) = Terms(regression, trial->evidence);
+    targets[i] = trial->*outcome;
+    weights[i] = weight * share_of(*trial);
   }
   return FitLogistic(rows, targets, weights / weights.sum(), kRidge);
 }
 
 }  // namespace
 
-Calibration Calibration::Fit(std::span<const Trial> taught, int object_count,
-                             std::span<const Trial> prior) {
-  if (const char* f = getenv("DUMP")) {
-    FILE* o = fopen(f, "w");
-    for (int w = 0; w < 2; ++w)
-      for (auto& t : w ? prior : taught) {
-        auto& e = t.evidence;
-        fprintf(o, "%d %d %d %d %d %d %g %g %g %g %g %g %g", w, t.stranger, t.disturbed,
-                t.instance_right, t.category_right, t.has_category, e.similarity,
-                e.rival_similarity, e.affinity, e.rival_affinity, e.view_cosine, e.agreement,
-                e.damage); for (float v : e.x) fprintf(o, " %g", v); fprintf(o, "\n");
-      }
-    fclose(o);
-  }  // LAB
+Calibration Calibration::Fit(std::span<const Trial> taught, int object_count, std::span<const Trial> prior) {
   const float prior_share = kPriorObjects / (kPriorObjects + object_count);
   std::vector<WeightedTrial> trials;
   Weigh(taught, 1 - prior_share, trials);
+  std::vector<WeightedTrial> category_trials = trials;
   Weigh(prior, prior_share, trials);
-  Calibration calibration{.instance = Regress(trials, InstanceTerms, &Trial::instance_right)};
-  std::erase_if(trials, [](const WeightedTrial& t) {
-    return t.trial->instance_right || !t.trial->has_category;
-  });
-  calibration.category = Regress(trials, CategoryTerms, &Trial::category_right);
-  return calibration;
+  // How alike the instances of a category are, only the user's own objects can show.
+  std::copy_if(trials.begin() + taught.size(), trials.end(), std::back_inserter(category_trials),
+               [](const WeightedTrial& t) { return t.trial->strange_category; });
+
+  const float disturbed_share = kDisturbedShare * object_count / (kDamageObjects + object_count);
+  const auto disturbed = [&](const Trial& t) { return Share(t.disturbed, disturbed_share); };
+  const auto stranger = [](const Trial& t) { return Share(t.stranger, kStrangerShare); };
+  Matrix coefficients(kRegressions, kTerms);
+  coefficients << Regress(trials, kIsDisturbed, &Trial::disturbed, disturbed),
+      Regress(trials, kInstanceIfClean, &Trial::instance_right, [&](const Trial& t) { return t.disturbed ? 0 : stranger(t); }),
+      Regress(trials, kInstanceIfDisturbed, &Trial::instance_right, [&](const Trial& t) { return t.disturbed ? stranger(t) : 0; }),
+      Regress(category_trials, kCategory, &Trial::category_right, [&](const Trial& t) {
+        return t.has_category && !t.instance_right ? stranger(t) * disturbed(t) : 0;
+      });
+  return {coefficients};
 }
 
 float Calibration::InstanceProbability(const Evidence& evidence) const {
-  return Sigmoid(instance.dot(InstanceTerms(evidence)));
+  return std::lerp(Probability(coefficients, kInstanceIfClean, evidence), Probability(coefficients, kInstanceIfDisturbed, evidence),
+                   Probability(coefficients, kIsDisturbed, evidence));
 }
 
-float Calibration::CategoryProbability(const Evidence& evidence) const {
-  return Sigmoid(category.dot(CategoryTerms(evidence)));
-}
+float Calibration::CategoryProbability(const Evidence& evidence) const { return Probability(coefficients, kCategory, evidence); }
 
 }  // namespace whatsit

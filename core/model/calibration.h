@@ -16,10 +16,10 @@ struct Evidence {
   float rival_affinity = 0;
   // As in ViewMatch.
   float view_cosine = 0;
+  float spacing_cosine = 0;
   float agreement = 0;
   // As in Embedding. It tells a poor picture of a taught object from a good one of a stranger.
   float damage = 0;
-  float x[14] = {};  // LAB
 };
 
 // A picture whose truth is known, put to a model that has not learned from it.
@@ -28,29 +28,32 @@ struct Trial {
   Evidence evidence;
   bool instance_right = false;
   bool category_right = false;
-  // Whether the candidate's category has other instances, or could have.
+  // False if the candidate stands alone.
   bool has_category = false;
   bool stranger = false;
+  // A stranger whose whole category is missing.
+  bool strange_category = false;
   bool disturbed = false;
 };
 
-// Turns evidence into probabilities, by two logistic regressions.
+// Turns evidence into probabilities, by logistic regressions. A clean picture must match closely, and
+// a disturbed one cannot, so each has its own; the picture's damage says how to mix the two.
 struct Calibration {
+  // The rows of `coefficients`.
+  enum Regression { kIsDisturbed, kInstanceIfClean, kInstanceIfDisturbed, kCategory, kRegressions };
   static constexpr int kTerms = 6;
 
-  // `taught` are trials on the user's objects, of which there are `object_count`. `prior` are
-  // trials on rendered ones, which count for more the fewer those are. Both are weighted as if one
-  // picture in ten showed a stranger.
-  static Calibration Fit(std::span<const Trial> taught, int object_count,
-                         std::span<const Trial> prior);
+  // `taught` are trials on the user's objects, of which there are `object_count`. `prior` are trials
+  // on rendered ones, which count for more the fewer those are. Both are weighted as if one picture
+  // in ten showed a stranger.
+  static Calibration Fit(std::span<const Trial> taught, int object_count, std::span<const Trial> prior);
 
   float InstanceProbability(const Evidence& evidence) const;
   // That the category is right, given that the instance is not.
   float CategoryProbability(const Evidence& evidence) const;
 
-  // kTerms coefficients each.
-  Vector instance;
-  Vector category;
+  // kRegressions x kTerms.
+  Matrix coefficients;
 };
 
 }  // namespace whatsit

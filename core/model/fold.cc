@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "core/base/knob.h"
 #include "core/base/parallel.h"
@@ -10,6 +11,8 @@ namespace whatsit {
 namespace {
 
 const int kViewPeriod = Knob("vp", 6);
+const int kRingPeriod = Knob("rp", 3);
+constexpr float kRingHalfWidthDegrees = 5;
 constexpr int kCategoryPeriod = 6;
 // More trials of one picture would tell little that is new.
 constexpr int kCopiesTried = 2;
@@ -28,6 +31,23 @@ std::vector<bool> ChooseStrangers(int fold, std::span<const int> categories) {
   return strangers;
 }
 
+bool IsOnRing(const TrainingView& view, float ring_degrees) {
+  const std::optional<float>& elevation = view.viewpoint.elevation_degrees;
+  return elevation && std::abs(*elevation - ring_degrees) <= kRingHalfWidthDegrees;
+}
+
+// The middle one of the taught elevations, unless all views are at about that one.
+std::optional<float> MiddleRing(const TrainingObject& object) {
+  std::set<float> elevations;
+  for (const TrainingView& view : object.views) {
+    if (view.viewpoint.elevation_degrees) elevations.insert(*view.viewpoint.elevation_degrees);
+  }
+  if (elevations.empty()) return std::nullopt;
+  const float middle = *std::next(elevations.begin(), elevations.size() / 2);
+  const bool only = std::ranges::all_of(object.views, [&](const auto& view) { return IsOnRing(view, middle); });
+  return only ? std::nullopt : std::optional(middle);
+}
+
 }  // namespace
 
 Fold::Fold(int index, const TrainingSet& set, std::span<const int> categories, const Study& study)
@@ -36,26 +56,35 @@ Fold::Fold(int index, const TrainingSet& set, std::span<const int> categories, c
       study_(study),
       strangers_(ChooseStrangers(index, categories)),
       strange_categories_(std::ranges::max(categories) + 1, true),
-      held_out_views_(study.crops.size()),
       appearances_(set.size()),
       kinds_(set.size()) {
   for (int object = 0; object < std::ssize(set); ++object) {
     if (!strangers_[object]) strange_categories_[categories[object]] = false;
-  }
-  // Spaced apart, so that a held-out view keeps its neighbours. An only view is never held out.
-  for (int i = 0; i < std::ssize(study.specimens); ++i) {
-    const auto [object, view] = study.specimens[i].place();
-    const int period = std::min<int>(kViewPeriod, set[object].views.size());
-    held_out_views_[study.views[i].row] =
-        period > 1 && (view + object / kCount + 2 * index) % period == 0;
+    roles_.push_back(CastViews(set[object], object / kCount + 2 * index, !strangers_[object]));
   }
 }
 
+// Held-out views are spaced apart, so that they keep their neighbours; an only view is never held out.
+// Neighbours on a turntable are closer than a robot's pictures will be, though, so an object that was
+// taught at several heights now and then loses a whole ring.
+std::vector<Fold::Role> Fold::CastViews(const TrainingObject& object, int turn, bool may_lose_ring) {
+  const int count = static_cast<int>(object.views.size());
+  const std::optional<float> ring = may_lose_ring && turn % kRingPeriod == 0 ? MiddleRing(object) : std::nullopt;
+  const int period = std::min(ring ? kViewPeriod / 2 : kViewPeriod, count);
+  std::vector<Role> roles(count, Role::kTaught);
+  for (int view = 0; view < count && count > 1; ++view) {
+    const bool asked = (view + turn) % period == 0;
+    if (ring ? IsOnRing(object.views[view], *ring) : asked) roles[view] = asked ? Role::kAsked : Role::kUnused;
+  }
+  return roles;
+}
+
 std::vector<DescribedView> Fold::LearningViews() const {
-  std::vector<DescribedView> views = study_.views;
-  std::erase_if(views, [&](const DescribedView& view) {
-    return strangers_[view.instance] || held_out_views_[view.row];
-  });
+  std::vector<DescribedView> views;
+  for (int i = 0; i < std::ssize(study_.views); ++i) {
+    const auto [object, view] = study_.specimens[i].place();
+    if (!strangers_[object] && roles_[object][view] == Role::kTaught) views.push_back(study_.views[i]);
+  }
   return views;
 }
 
@@ -64,8 +93,7 @@ void Fold::Add(int object, const Matrix& descriptions,
   Matrix identities = Matrix::Zero(descriptions.rows(), kIdentitySize);
   kinds_[object] = Vector::Zero(kKindSize);
   for (int view = 0; view < descriptions.rows(); ++view) {
-    if (const std::optional<int> row = study_.RowOf(object, view); row && held_out_views_[*row])
-      continue;
+    if (roles_[object][view] != Role::kTaught) continue;
     const Embedding embedding = embedder_->Embed(descriptions.row(view));
     identities.row(view) = embedding.identity;
     kinds_[object] += embedding.kind / descriptions.rows();
@@ -76,9 +104,10 @@ void Fold::Add(int object, const Matrix& descriptions,
 std::vector<Trial> Fold::Try(ObjectRange objects, ObjectRange decoys) const {
   const Gallery gallery = MakeGallery(objects, decoys);
   std::vector<std::pair<const DescribedView*, int>> pictures;
-  for (const DescribedView& view : study_.views) {
+  for (int i = 0; i < std::ssize(study_.views); ++i) {
+    const DescribedView& view = study_.views[i];
     if (view.instance < objects.first || view.instance >= objects.first + objects.count) continue;
-    if (!strangers_[view.instance] && !held_out_views_[view.row]) continue;
+    if (!strangers_[view.instance] && roles_[view.instance][study_.specimens[i].view] != Role::kAsked) continue;
     const int copies = std::min(view.copies, strangers_[view.instance] ? 1 : kCopiesTried);
     for (int copy = 0; copy <= copies; ++copy) pictures.emplace_back(&view, copy);
   }
@@ -95,6 +124,7 @@ Gallery Fold::MakeGallery(ObjectRange objects, ObjectRange decoys) const {
   Gallery gallery{.kinds = Kinds(objects)};
   for (int object = objects.first; object < objects.first + objects.count; ++object) {
     gallery.appearances.push_back(&appearances_[object]);
+    gallery.view_count += appearances_[object].identities.rows();
     gallery.categories.push_back(categories_[object] - categories_[objects.first]);
   }
   if (decoys.count > 0) {
@@ -131,13 +161,12 @@ std::optional<Trial> Fold::Put(const Gallery& gallery, ObjectRange objects,
 
   const Observation observation{embedder_->Embed(study_.descriptions.row(view.row + copy)),
                                 study_.sketches[view.row + copy]};
-  Hypothesis best = gallery.Rank(observation, present, 1, absent_category).front();
-  { float* x = best.evidence.x; x[7] = observation.embedding.identity.dot(embedder_->Embed(study_.descriptions.row(view.row)).identity); SKX = x + 9; x[8] = SketchAgreement(observation.sketch, study_.sketches[view.row]); SKX = nullptr; }  // LAB
+  const Hypothesis best = gallery.Rank(observation, present, 1, absent_category).front();
   return Trial{.evidence = best.evidence,
                .instance_right = best.object == truth,
                .category_right = gallery.categories[best.object] == gallery.categories[truth],
                .has_category = !set_[objects.first + best.object].category.empty(),
-               .stranger = stranger,
+               .stranger = stranger, .strange_category = strange_categories_[view.category],
                .disturbed = copy > 0};
 }
 

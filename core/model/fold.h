@@ -41,6 +41,9 @@ class Fold {
   std::vector<Trial> Try(ObjectRange objects, ObjectRange decoys) const;
 
  private:
+  enum class Role : char { kTaught, kAsked, kUnused };
+
+  static std::vector<Role> CastViews(const TrainingObject& object, int turn, bool may_lose_ring);
   Gallery MakeGallery(ObjectRange objects, ObjectRange decoys) const;
   QuantisedMatrix Kinds(ObjectRange objects) const;
   std::optional<Trial> Put(const Gallery& gallery, ObjectRange objects, const DescribedView& view,
@@ -51,7 +54,7 @@ class Fold {
   const Study& study_;
   std::vector<bool> strangers_;           // By object.
   std::vector<bool> strange_categories_;  // Those with only strangers.
-  std::vector<bool> held_out_views_;      // By row of the study.
+  std::vector<std::vector<Role>> roles_;  // By object and view.
   std::optional<Embedder> embedder_;
   std::vector<Appearance> appearances_;
   std::vector<Vector> kinds_;

@@ -9,19 +9,15 @@
 namespace whatsit {
 namespace {
 
-// Similarity decides between taught objects. Kind decides for a stranger, which is about equally
-// far from many, and the sketch when the picture is damaged.
-const float kKindWeight = Knob("kw", 0.3F);
-const float kAgreementWeight = Knob("aw", 0.3F);
+// Similarity decides between taught objects. Kind decides for a stranger, which is about equally far
+// from many, and the sketch when the picture is damaged.
+const float kMaxKindWeight = Knob("kw", 2);
+const float kAgreementWeight = Knob("aw", 0.1F);
+// A category's kind is only as good as the number of views behind it. With this many it has half its weight.
+const float kKindViews = Knob("kv", 150);
 // Sketches are compared for the objects that could win by them.
 constexpr int kMaxFinalists = 3;
 constexpr float kMaxFinalistGap = 0.1F;
-
-float Score(const Hypothesis& hypothesis) {
-  const Evidence& evidence = hypothesis.evidence;
-  return evidence.similarity + kKindWeight * evidence.affinity +
-         kAgreementWeight * evidence.agreement;
-}
 
 float Largest(const Vector& values) { return values.size() > 0 ? values.maxCoeff() : 0; }
 
@@ -38,6 +34,13 @@ std::vector<Hypothesis> Gallery::Rank(const Observation& observation, std::span<
   Vector affinities = kinds.Dots(embedding.kind);
   if (absent_category != kNoCategory) affinities[absent_category] = 0;
 
+  const float maturity = std::pow(view_count / (kKindViews * kinds.rows()), 2.F);
+  const float kind_weight = kMaxKindWeight * maturity / (1 + maturity);
+  const auto score = [&](const Hypothesis& hypothesis) {
+    const Evidence& evidence = hypothesis.evidence;
+    return evidence.similarity + kind_weight * evidence.affinity + kAgreementWeight * evidence.agreement;
+  };
+
   std::vector<Hypothesis> ranked;
   ranked.reserve(objects.size());
   for (const int object : objects) {
@@ -47,14 +50,14 @@ std::vector<Hypothesis> Gallery::Rank(const Observation& observation, std::span<
                       .affinity = affinities[categories[object]],
                       .damage = embedding.damage}});
   }
-  std::ranges::stable_sort(ranked, std::greater(), Score);
+  std::ranges::stable_sort(ranked, std::greater(), score);
   Vector similarities(ranked.size());
   std::ranges::transform(ranked, similarities.begin(),
                          [](const auto& h) { return h.evidence.similarity; });
 
   int finalists = 0;
   while (finalists < std::min<int>(kMaxFinalists, ranked.size()) &&
-         Score(ranked[0]) - Score(ranked[finalists]) < kMaxFinalistGap) {
+         score(ranked[0]) - score(ranked[finalists]) < kMaxFinalistGap) {
     ++finalists;
   }
   ranked.resize(std::min<size_t>(std::max(count, finalists), ranked.size()));
@@ -65,19 +68,14 @@ std::vector<Hypothesis> Gallery::Rank(const Observation& observation, std::span<
     auto& [object, view, evidence] = ranked[i];
     const ViewMatch match = appearances[object]->ClosestView(observation, i < finalists);
     view = match.view;
-    if (i < finalists && !appearances[object]->sketches->empty()) {  // LAB
-      auto& A = *appearances[object]; Vector c = A.identities.Dots(embedding.identity); float best = -1; int bv = 0;
-      for (int t = 0; t < 8; ++t) { int v; if (c.maxCoeff(&v) <= 0) break; c[v] = 0; float a = SketchAgreement(observation.sketch, (*A.sketches)[v]); if (a > best) best = a, bv = v; }
-      SKX = evidence.x + 1; evidence.x[0] = SketchAgreement(observation.sketch, (*A.sketches)[bv]); SKX = nullptr;
-      Vector r = A.identities.ToMatrix().row(view); c = A.identities.Dots(r); c[view] = 0; evidence.x[6] = c.maxCoeff();
-    }
     evidence.view_cosine = match.cosine;
+    evidence.spacing_cosine = match.spacing_cosine;
     evidence.agreement = match.agreement;
     evidence.rival_similarity = std::max(decoy_similarity, LargestExcept(similarities, i));
     evidence.rival_affinity =
         std::max(decoy_affinity, LargestExcept(affinities, categories[object]));
   }
-  std::ranges::stable_sort(ranked, std::greater(), Score);
+  std::ranges::stable_sort(ranked, std::greater(), score);
   ranked.resize(std::min<size_t>(count, ranked.size()));
   return ranked;
 }

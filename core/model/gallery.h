@@ -34,6 +34,8 @@ struct Gallery {
   // By object. The appearances belong to the caller.
   std::vector<const Appearance*> appearances;
   std::vector<int> categories;
+  // Of all objects.
+  int view_count = 0;
   // By category: the mean kind of its views, of unit length.
   QuantisedMatrix kinds;
   Decoys decoys;

@@ -56,6 +56,9 @@ Matrix Inherit(const KeyedNodes& old, const QuantisedMatrix& old_weights, const 
     }
     if (kept.empty()) return;
     for (const int node : fresh) weights.row(node) = weights.row(kept[random.Below(kept.size())]);
+    // The beam needs siblings to sum to zero. Neither the loss nor the greedy rule can tell.
+    auto family = weights.middleRows(siblings.first, siblings.count);
+    family.rowwise() -= MeanRow(family);
   };
   fill(now.nodes.groups());
   for (int group = 0; group < now.nodes.groups().count; ++group) fill(now.nodes.Children(group));

@@ -20,14 +20,19 @@ using Phase = FitProgress::Phase;
 // Each use of randomness has a stream of its own, so that a change to one leaves the others alone.
 enum Stream { kSpecimens, kCopies, kCodebooks, kEmbedders, kTree };
 
+Census Count(const TrainingSet& set) {
+  Census census{.objects = static_cast<int>(set.size())};
+  for (const TrainingObject& object : set) census.views += static_cast<int>(object.views.size());
+  return census;
+}
+
 // What each stage costs, in units of describing one crop. They steer the progress bar and nothing
 // else.
 struct Costs {
   Costs(const TrainingSet& set, std::span<const Specimen> specimens, bool lai) {
     double rows = 0;
     for (const Specimen& specimen : specimens) rows += specimen.rows();
-    double views = 0;
-    for (const TrainingObject& object : set) views += object.views.size();
+    const double views = Count(set).views;
     collect = 1.5 * rows + 3.0 * specimens.size();
     describe = rows + 1500;
     embedders = lai ? 3000 : 15000 + rows;
@@ -89,6 +94,7 @@ class Trainer {
       : options_(options),
         lai_(options.method == Method::kLai),
         random_(options.seed),
+        census_(Count(set)),
         set_(WithDecoys(set)),
         taught_{0, static_cast<int>(set.size())},
         decoys_{taught_.count, static_cast<int>(set_.size() - set.size())},
@@ -106,10 +112,9 @@ class Trainer {
     objects.erase(objects.begin() + decoys_.first, objects.end());
 
     TreeParts parts{.space = std::make_shared<const FeatureSpace>(std::move(space)),
-                    .fitted = {.objects = taught_.count},
+                    .fitted = census_,
                     .categories = CategoryNames(std::span(set_).first(taught_.count)),
                     .greedy = lai_ || options_.greedy};
-    for (const TaughtObject& object : objects) parts.fitted.views += object.view_count();
     RETURN_IF_ERROR(LearnTree(std::move(objects), parts));
     RETURN_IF_ERROR(Calibrate(parts));
 
@@ -138,7 +143,7 @@ class Trainer {
     const auto learn = [&](const std::vector<DescribedView>& views) {
       const Random random = random_.Fork(kEmbedders);
       return lai_ ? FitPrincipalEmbedder(study_.descriptions, views, random)
-                  : FitDiscriminantEmbedder(describer, study_.descriptions, views, random);
+                  : FitDiscriminantEmbedder(describer, study_.descriptions, views, static_cast<float>(census_.views) / census_.objects, random);
     };
     for (int index = 0; index < Fold::kCount; ++index) {
       Fold& fold = folds_.emplace_back(index, set_, categories_, study_);
@@ -236,6 +241,7 @@ class Trainer {
   const FitOptions& options_;
   const bool lai_;
   const Random random_;
+  const Census census_;
   // The taught objects, and then the decoys.
   const TrainingSet set_;
   const ObjectRange taught_;

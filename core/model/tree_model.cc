@@ -12,22 +12,21 @@
 #include "core/scene/locate.h"
 #include "core/tree/search.h"
 
-#include "absl/strings/str_format.h"  // LAB
 namespace whatsit {
-thread_local std::string LAB;  // LAB
 namespace {
 
 // The instances that the tree proposes for rescoring.
 const int kBeamWidth = Knob("beam", 16);
 // A trimmed picture gets a second look if the answer is less sure, and the picture more damaged.
 const float kSure = Knob("look", 0.9F);
-const float kSuspectDamage = Knob("sus", 0.2F);
+const float kSuspectDamage = Knob("sus", 0.12F);
 
 Gallery MakeGallery(const TreeParts& parts) {
   Gallery gallery{.categories = NumberCategories(parts.categories), .decoys = parts.space->decoys};
   std::vector<Vector> kinds;
   for (const SharedObject& object : parts.objects) {
     gallery.appearances.push_back(&object->appearance);
+    gallery.view_count += object->view_count();
     kinds.push_back(object->mean_kind);
   }
   gallery.kinds = CategoryKinds(gallery.categories, kinds);
@@ -83,7 +82,6 @@ absl::StatusOr<Recognition> TreeModel::Recognize(const Sighting& sighting,
     Look untrimmed = LookAt({.rgb = sighting.frame.rgb, .box = bounds}, count, damage);
     if (untrimmed.confidence > look.confidence) look = std::move(untrimmed);
   }
-  { auto& e = look.ranked[0].evidence; LAB = absl::StrFormat("%g %g %g %g %g %g %g", e.similarity, e.rival_similarity, e.affinity, e.rival_affinity, e.view_cosine, e.agreement, e.damage); for (float v : e.x) LAB += absl::StrFormat(" %g", v); }  // LAB
   Recognition recognition = Answer(look, options);
   recognition.box = bounds;
   return recognition;

@@ -84,8 +84,7 @@ Chunk TrunkChunk(const TreeParts& parts) {
   message.set_fitted_views(parts.fitted.views);
   message.set_added_objects(parts.added.objects);
   message.set_added_views(parts.added.views);
-  *message.mutable_instance_calibration() = ToStored(parts.calibration.instance);
-  *message.mutable_category_calibration() = ToStored(parts.calibration.category);
+  *message.mutable_calibration() = ToStored(parts.calibration.coefficients);
   return ToChunk(message);
 }
 
@@ -97,10 +96,7 @@ absl::Status ReadTrunk(const Chunk& chunk, TreeParts& parts) {
   parts.added = {message.added_objects(), message.added_views()};
   const int nodes = Grouping(NumberCategories(parts.categories)).node_count();
   ASSIGN_OR_RETURN(parts.trunk_weights, Sized(message.weights(), nodes, kTreeInputSize));
-  ASSIGN_OR_RETURN(parts.calibration.instance,
-                   Sized(message.instance_calibration(), 1, Calibration::kTerms));
-  ASSIGN_OR_RETURN(parts.calibration.category,
-                   Sized(message.category_calibration(), 1, Calibration::kTerms));
+  ASSIGN_OR_RETURN(parts.calibration.coefficients, Sized(message.calibration(), Calibration::kRegressions, Calibration::kTerms));
   return absl::OkStatus();
 }
 

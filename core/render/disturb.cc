@@ -5,6 +5,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/angles.h"
 #include "core/base/knob.h"
 #include "core/codec/decode.h"
 #include "core/codec/encode.h"
@@ -18,6 +19,7 @@ constexpr float kObjectSide = 80;
 constexpr float kMaxRollDegrees = 17;
 
 // How often each disturbance is applied. Those that move the features most come most often.
+const float kSkewChance = Knob("Skew", 0.5F);
 const float kRollChance = Knob("Roll", 0.45F);
 const float kLooseBoxChance = Knob("LooseBox", 0.5F);
 const float kBackgroundChance = Knob("Background", 0.5F);
@@ -62,7 +64,14 @@ Cutout Reframe(const Cutout& cutout, Random& random) {
   const float scale = kObjectSide / std::max(cutout.box.width, cutout.box.height);
   const float roll_degrees =
       random.Chance(kRollChance) ? random.Uniform(-kMaxRollDegrees, kMaxRollDegrees) : 0;
-  const cv::Point2f half = cv::Point2f(cutout.box.width, cutout.box.height) * (scale / 2);
+  // Narrower or lower, and sheared: roughly what a small step around or above the object does.
+  cv::Matx22f skew = cv::Matx22f::eye();
+  if (random.Chance(kSkewChance)) {
+    static const float A = Knob("ska", 0.3F);
+    const float squeeze = random.Uniform(-A, A);
+    skew = cv::Matx22f{1 - std::max(squeeze, 0.F), 0, random.Uniform(-A, A) / 2, 1 + std::min(squeeze, 0.F)};
+  }
+  const cv::Point2f half = cv::Point2f(cutout.box.width * skew(0, 0), cutout.box.height * skew(1, 1)) * (scale / 2);
   const cv::Point2f framed =
       random.Chance(0.5F) ? half : cv::Point2f(kObjectSide / 2, kObjectSide / 2);
   const bool loose = random.Chance(kLooseBoxChance);
@@ -74,9 +83,11 @@ Cutout Reframe(const Cutout& cutout, Random& random) {
 
   const cv::Point2f source =
       cv::Point2f(cutout.box.tl() + cutout.box.br()) / 2 - cv::Point2f(0.5F, 0.5F);
-  cv::Matx23d warp = cv::getRotationMatrix2D_(source, roll_degrees, scale);
-  warp(0, 2) += centre.x - source.x;
-  warp(1, 2) += centre.y - source.y;
+  const float cosine = scale * std::cos(Radians(roll_degrees));
+  const float sine = scale * std::sin(Radians(roll_degrees));
+  const cv::Matx22f linear = cv::Matx22f(cosine, sine, -sine, cosine) * skew;
+  const cv::Point2f shift = centre - linear * source;
+  const cv::Matx23f warp(linear(0, 0), linear(0, 1), shift.x, linear(1, 0), linear(1, 1), shift.y);
   Cutout reframed{.box = cv::Rect(centre - half, centre + half) & cv::Rect({0, 0}, size)};
   if (cutout.mask.empty()) {
     cv::warpAffine(cutout.rgb, reframed.rgb, warp, size, cv::INTER_LINEAR, cv::BORDER_REPLICATE);

@@ -33,23 +33,23 @@ std::optional<size_t> ViewLike(const Answer& guess, absl::Span<const Outcome> ou
 }  // namespace
 
 Confusions FindConfusions(absl::Span<const Outcome> outcomes, size_t limit) {
-  std::map<std::pair<std::string, std::string>, Confusion> by_pair;
+  std::map<std::pair<std::string, std::string>, ConfusedPair> by_pair;
   for (size_t i = 0; i < outcomes.size(); ++i) {
     if (!IsConfused(outcomes[i])) continue;
     const auto& [truth, answer] = outcomes[i];
-    const Confusion first{truth.instance, answer.instance, outcomes[i].IsStranger()};
-    Confusion& confusion = by_pair.try_emplace({first.truth, first.guess}, first).first->second;
+    const ConfusedPair first{truth.instance, answer.instance, outcomes[i].IsStranger()};
+    ConfusedPair& confusion = by_pair.try_emplace({first.truth, first.guess}, first).first->second;
     confusion.views.push_back(i);
     confusion.named += answer.instance_named ? 1 : 0;
   }
 
   Confusions found{.total = by_pair.size()};
   for (auto& [pair, confusion] : by_pair) found.worst.push_back(std::move(confusion));
-  std::ranges::stable_sort(found.worst, std::greater(), [](const Confusion& confusion) {
+  std::ranges::stable_sort(found.worst, std::greater(), [](const ConfusedPair& confusion) {
     return std::pair(confusion.named, confusion.views.size());
   });
   found.worst.resize(std::min(limit, found.total));
-  for (Confusion& confusion : found.worst) {
+  for (ConfusedPair& confusion : found.worst) {
     std::ranges::stable_sort(confusion.views, std::greater(),
                              [&](size_t view) { return outcomes[view].answer.confidence; });
     confusion.view_of_guess = ViewLike(outcomes[confusion.views.front()].answer, outcomes);

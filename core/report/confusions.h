@@ -10,7 +10,7 @@
 namespace whatsit {
 
 // The views of one instance that were taken for one other. Views are indices of outcomes.
-struct Confusion {
+struct ConfusedPair {
   std::string truth;
   std::string guess;
   bool stranger = false;
@@ -22,7 +22,7 @@ struct Confusion {
 
 struct Confusions {
   // Those with the most wrong names first, then those with the most views.
-  std::vector<Confusion> worst;
+  std::vector<ConfusedPair> worst;
   size_t total = 0;
 };
 

@@ -141,7 +141,7 @@ std::string Thumbnail(const cv::Mat3b& rgb, const Outcome& outcome) {
                          EscapeMarkup(outcome.truth.instance), absl::Base64Escape(*jpeg));
 }
 
-std::string ConfusionRow(const Confusion& confusion, absl::Span<const Outcome> outcomes,
+std::string ConfusionRow(const ConfusedPair& confusion, absl::Span<const Outcome> outcomes,
                          PictureOfOutcome picture_of) {
   const auto thumbnail = [&](size_t view) { return Thumbnail(picture_of(view), outcomes[view]); };
   std::string examples;
@@ -168,7 +168,7 @@ std::string ConfusionTable(absl::Span<const Outcome> outcomes, PictureOfOutcome 
       Count(confusions.total, "pair"), ".</p>\n",
       R"(<div class="card"><table><tr><th>Object</th><th>Examples, with confidence</th>)"
       R"(<th colspan="2">Taken for</th><th class="number">Views</th><th class="number">Named</th></tr>)");
-  for (const Confusion& confusion : confusions.worst) {
+  for (const ConfusedPair& confusion : confusions.worst) {
     absl::StrAppend(&html, ConfusionRow(confusion, outcomes, picture_of), "\n");
   }
   return html + "</table></div>\n";

@@ -1,4 +1,4 @@
 whatsit_library(scene
   SOURCES backdrop.cc locate.cc
   PUBLIC whatsit::image
-  PRIVATE system::opencv_imgproc)
+  PRIVATE whatsit::math system::opencv_imgproc)

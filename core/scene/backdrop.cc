@@ -1,6 +1,8 @@
 #include "core/scene/backdrop.h"
 
+#include <Eigen/Core>
 #include <algorithm>
+#include <array>
 #include <opencv2/core.hpp>
 
 namespace whatsit {
@@ -33,12 +35,11 @@ std::vector<cv::Vec3f> PlainCorners(const cv::Mat3b& rgb) {
   return colours;
 }
 
-template <typename Predicate>
-float ShareOfEdge(const cv::Mat3b& rgb, const Predicate& holds) {
-  int count = 0;
-  for (int x = 0; x < rgb.cols; ++x) count += holds(rgb(0, x)) + holds(rgb(rgb.rows - 1, x));
-  for (int y = 0; y < rgb.rows; ++y) count += holds(rgb(y, 0)) + holds(rgb(y, rgb.cols - 1));
-  return static_cast<float>(count) / (2 * (rgb.cols + rgb.rows));
+// The outermost pixels, as one row.
+cv::Mat3b Edge(const cv::Mat3b& rgb) {
+  cv::Mat3b edge;
+  cv::hconcat(std::vector<cv::Mat>{rgb.row(0), rgb.row(rgb.rows - 1), rgb.col(0).t(), rgb.col(rgb.cols - 1).t()}, edge);
+  return edge;
 }
 
 }  // namespace
@@ -53,47 +54,57 @@ Backdrop::Surface::Surface(const cv::Vec3f& rgb)
   brightest = std::max(kBlackLength - kNoise, length * (1.1F + 0.7F * saturation));
 }
 
-bool Backdrop::Surface::Explains(const cv::Vec3f& rgb) const {
-  const float length = std::clamp(rgb.dot(direction), darkest, brightest);
-  const cv::Vec3f rest = rgb - length * direction;
-  const float tolerance = kNoise + kTintPerLength * std::max(0.F, length - kBlackLength);
-  return rest.dot(rest) < tolerance * tolerance;
-}
-
-bool Backdrop::Explains(const cv::Vec3f& rgb) const {
-  return std::ranges::any_of(surfaces_,
-                             [&](const Surface& surface) { return surface.Explains(rgb); });
-}
-
 std::optional<Backdrop> Backdrop::Find(const cv::Mat3b& rgb) {
   if (std::min(rgb.cols, rgb.rows) < 8) return std::nullopt;
   const std::vector<cv::Vec3f> corners = PlainCorners(rgb);
   if (corners.size() < 2) return std::nullopt;
 
-  const Surface main(std::ranges::max(corners, {}, [&](const cv::Vec3f& corner) {
-    return ShareOfEdge(rgb,
-                       [surface = Surface(corner)](auto pixel) { return surface.Explains(pixel); });
-  }));
-  Backdrop backdrop;
+  const cv::Mat3b edge = Edge(rgb);
+  const cv::Vec3f main_colour = std::ranges::max(corners, {}, [&](const cv::Vec3f& corner) {
+    return Backdrop({Surface(corner)}).ShareExplained(edge);
+  });
+  const Backdrop main({Surface(main_colour)});
+  Backdrop backdrop = main;
   int agreeing = 0;
   for (const cv::Vec3f& corner : corners) {
     const Surface surface(corner);
-    if (!main.Explains(corner) && surface.direction.dot(main.direction) < kMinSurfaceLikeness)
+    if (surface.direction.dot(main.surfaces_[0].direction) < kMinSurfaceLikeness &&
+        main.ShareExplained(cv::Mat3b(1, 1, cv::Vec3b(corner))) == 0) {
       continue;
+    }
     ++agreeing;
-    backdrop.surfaces_.push_back(surface);
+    if (cv::norm(corner - main_colour) > kNoise / 2) backdrop.surfaces_.push_back(surface);
   }
-  const float plain = ShareOfEdge(rgb, [&](auto pixel) { return backdrop.Explains(pixel); });
-  if (agreeing < 2 || plain < kMinPlainEdge) return std::nullopt;
+  if (agreeing < 2 || backdrop.ShareExplained(edge) < kMinPlainEdge) return std::nullopt;
   return backdrop;
 }
 
 cv::Mat1b Backdrop::Foreground(const cv::Mat3b& rgb) const {
-  cv::Mat1b foreground(rgb.size());
-  for (int y = 0; y < rgb.rows; ++y) {
-    for (int x = 0; x < rgb.cols; ++x) foreground(y, x) = Explains(rgb(y, x)) ? 0 : 255;
+  // Planes of floats, so that the arithmetic is done on whole vectors.
+  const int count = static_cast<int>(rgb.total());
+  std::array<cv::Mat, 3> bytes;
+  cv::split(rgb, bytes.data());
+  std::array<Eigen::ArrayXf, 3> bands;
+  for (int band = 0; band < 3; ++band) {
+    bands[band].resize(count);
+    bytes[band].convertTo(cv::Mat1f(rgb.rows, rgb.cols, bands[band].data()), CV_32F);
   }
-  return foreground;
+  const auto& [red, green, blue] = bands;
+
+  // By how much the squared distance to the nearest surface exceeds what is tolerated there.
+  Eigen::ArrayXf excess = Eigen::ArrayXf::Ones(count);
+  for (const auto& [direction, darkest, brightest] : surfaces_) {
+    const auto along = direction[0] * red + direction[1] * green + direction[2] * blue;
+    const Eigen::ArrayXf length = along.max(darkest).min(brightest);
+    const auto squared_distance = (red - length * direction[0]).square() + (green - length * direction[1]).square() +
+                                  (blue - length * direction[2]).square();
+    excess = excess.min(squared_distance - (kNoise + kTintPerLength * (length - kBlackLength).max(0)).square());
+  }
+  return cv::Mat1f(rgb.rows, rgb.cols, excess.data()) >= 0;
+}
+
+float Backdrop::ShareExplained(const cv::Mat3b& rgb) const {
+  return 1 - static_cast<float>(cv::countNonZero(Foreground(rgb))) / rgb.total();
 }
 
 }  // namespace whatsit

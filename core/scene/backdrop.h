@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/image/frame.h"
@@ -21,14 +22,15 @@ class Backdrop {
   // One surface under more or less light: a segment of a ray from black.
   struct Surface {
     explicit Surface(const cv::Vec3f& rgb);
-    bool Explains(const cv::Vec3f& rgb) const;
 
     cv::Vec3f direction;
     float darkest;
     float brightest;
   };
 
-  bool Explains(const cv::Vec3f& rgb) const;
+  explicit Backdrop(std::vector<Surface> surfaces) : surfaces_(std::move(surfaces)) {}
+
+  float ShareExplained(const cv::Mat3b& rgb) const;
 
   std::vector<Surface> surfaces_;
 };

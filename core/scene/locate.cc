@@ -58,7 +58,6 @@ std::optional<Cutout> Separate(const cv::Mat3b& rgb, const Backdrop& backdrop) {
   Cutout cutout{.rgb = rgb, .mask = cv::Mat1b::zeros(rgb.size())};
   cv::fillPoly(cutout.mask, outlines, 255);
   cutout.box = cv::boundingRect(cutout.mask);
-  if (std::max(cutout.box.width, cutout.box.height) < kMinRegionSide) return std::nullopt;
   return cutout;
 }
 
@@ -80,8 +79,9 @@ std::optional<Cutout> TrimBackdrop(const cv::Mat3b& rgb) {
   if (cutout && reduced.size() != rgb.size() &&
       3 * std::max(cutout->box.width, cutout->box.height) < 2 * kWorkingSide) {
     const cv::Rect closer = Enlarge(cutout->box, reduced.size(), rgb.size());
-    return Separate(Reduce(rgb(closer), kWorkingSide), *backdrop);
+    cutout = Separate(Reduce(rgb(closer), kWorkingSide), *backdrop);
   }
+  if (cutout && std::max(cutout->box.width, cutout->box.height) < kMinRegionSide) return std::nullopt;
   return cutout;
 }
 

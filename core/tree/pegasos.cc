@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "core/base/knob.h"
@@ -17,9 +18,10 @@ const double kSlackCost = Knob("C", 2);
 constexpr int kMinEpochLength = 20;
 constexpr int kUsualEpochs = 25;
 constexpr int kMaxEpochs = 200;
-// Converged: the objective fell by less than this share over the last kPatience epochs.
+// Converged: the objective's mean over the last kWindow epochs is less than this share below its mean
+// over those before.
 const double kMinGain = Knob("gain", 0.01);
-constexpr int kPatience = 3;
+constexpr int kWindow = 3;
 
 // Samples per task: fewer would cost more to hand out than to evaluate.
 constexpr int kGrain = 50;
@@ -74,9 +76,10 @@ void Pegasos::Step() {
 bool Pegasos::done() const {
   if (options_.iterations) return iteration_ >= *options_.iterations;
   const int epochs = iteration_ / epoch_length_;
-  if (epochs <= kPatience) return false;
-  const double before = objective_by_epoch_[epochs - 1 - kPatience];
-  return epochs >= kMaxEpochs || before - objective_by_epoch_[epochs - 1] <= kMinGain * before;
+  if (epochs < 2 * kWindow) return false;
+  const auto end = objective_by_epoch_.begin() + epochs;
+  const double before = std::reduce(end - 2 * kWindow, end - kWindow);
+  return epochs >= kMaxEpochs || before - std::reduce(end - kWindow, end) <= kMinGain * before;
 }
 
 double Pegasos::progress() const {

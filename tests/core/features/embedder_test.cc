@@ -39,7 +39,7 @@ class Embedders : public testing::Test {
   }
 
   Embedder Discriminant() const {
-    return FitDiscriminantEmbedder(describer, descriptions, views, Random(2));
+    return FitDiscriminantEmbedder(describer, descriptions, views, 24, Random(2));
   }
 
   Random random{1};
