@@ -169,6 +169,8 @@ absl::Status RunSwaps(Context& context, const Fleet& fleet, int object_count) {
   };
   ASSIGN_OR_RETURN(const Traffic idle, UnderLoad(fleet, object_count, rest));
   ASSIGN_OR_RETURN(const Traffic busy, UnderLoad(fleet, object_count, cycle));
+  // A training gives its memory back only after it has told its callers that it is done.
+  RETURN_IF_ERROR(rest());
 
   Chart chart{
       "The server's memory while it is taught", {.label = "Cycle"}, {.label = "Resident MB"}};
