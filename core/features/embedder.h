@@ -4,7 +4,7 @@
 
 namespace whatsit {
 
-inline constexpr int kIdentitySize = 256;
+inline constexpr int kIdentitySize = 384;
 inline constexpr int kKindSize = 64;
 
 // A picture of an object, in few numbers.

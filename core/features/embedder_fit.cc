@@ -5,7 +5,6 @@
 #include <map>
 #include <utility>
 
-#include "core/base/knob.h"
 #include "core/math/decompositions.h"
 #include "core/math/products.h"
 
@@ -20,7 +19,8 @@ struct Nuisance {
   int DescribedView::* group;
   float disturbance_weight;
   float group_weight;
-  // Added to the diagonal as a share of the disturbances' mean variance, divided by the square of an attribute's emphasis.
+  // Added to the diagonal as a share of the disturbances' mean variance, divided by the square of
+  // an attribute's emphasis.
   float ridge;
   // By Attribute.
   std::array<float, 4> emphasis;
@@ -29,16 +29,16 @@ struct Nuisance {
 // What a turn does to an object is left to its own views to explain, if it has enough of them. With
 // few, the embedding itself must ignore it.
 Nuisance IdentityNuisance(float views_per_object) {
-  static const float kEnoughViews = Knob("ev", 26);
-  return {&DescribedView::instance, 1, std::clamp(0.3F * std::pow(kEnoughViews / views_per_object, 2.F), 0.3F, 4.F), Knob("rho", 0.15F), {1, Knob("wp", 1), Knob("wc", 1.3F), 0.4F}};
+  constexpr float kEnoughViews = 20;
+  return {&DescribedView::instance,
+          1,
+          std::clamp(0.3F * std::pow(kEnoughViews / views_per_object, 3.F), 0.3F, 4.F),
+          0.15F,
+          {1, 1, 1.3F, 0.4F}};
 }
 
 // The instances of a category differ in colour more than in shape.
-const Nuisance kKindNuisance{&DescribedView::category,
-                             Knob("kal", 0.2F),
-                             1,
-                             Knob("krho", 0.04F),
-                             {1, Knob("kwp", 0.6F), Knob("kwc", 0.15F), Knob("kwo", 0.6F)}};
+constexpr Nuisance kKindNuisance{&DescribedView::category, 0.15F, 1, 0.02F, {1, 0.35F, 0.06F, 1}};
 
 // Each copy less its view.
 Matrix Changes(const Matrix& descriptions, const std::vector<DescribedView>& views) {
@@ -47,7 +47,8 @@ Matrix Changes(const Matrix& descriptions, const std::vector<DescribedView>& vie
   Matrix changes(count, descriptions.cols());
   int at = 0;
   for (const DescribedView& view : views) {
-    changes.middleRows(at, view.copies) = descriptions.middleRows(view.row + 1, view.copies).rowwise() - descriptions.row(view.row);
+    changes.middleRows(at, view.copies) =
+        descriptions.middleRows(view.row + 1, view.copies).rowwise() - descriptions.row(view.row);
     at += view.copies;
   }
   return changes;
@@ -123,7 +124,8 @@ struct Discriminant {
   Matrix axes;
 };
 
-Discriminant Discriminate(Cholesky whitener, const CentredViews& sample, int count, const Random& random) {
+Discriminant Discriminate(Cholesky whitener, const CentredViews& sample, int count,
+                          const Random& random) {
   Eigenpairs whitened = PrincipalAxes(whitener.Whiten(sample.rows), count, random);
   whitened.values /= sample.rows.rows();
   Matrix axes = whitener.UnwhitenAxes(whitened.vectors);
@@ -131,8 +133,8 @@ Discriminant Discriminate(Cholesky whitener, const CentredViews& sample, int cou
 }
 
 // sqrt(1 - cosine) between each copy's identity and its view's.
-Vector Damages(const Matrix& descriptions, const std::vector<DescribedView>& views, const Matrix& changes,
-               const Matrix& axes, const Vector& mean) {
+Vector Damages(const Matrix& descriptions, const std::vector<DescribedView>& views,
+               const Matrix& changes, const Matrix& axes, const Vector& mean) {
   std::vector<int> rows;
   for (const DescribedView& view : views) rows.push_back(view.row);
   const Matrix clean = MultiplyTransposed(descriptions(rows, Eigen::all).rowwise() - mean, axes);
@@ -140,23 +142,25 @@ Vector Damages(const Matrix& descriptions, const std::vector<DescribedView>& vie
   Vector damages(changes.rows());
   for (int view = 0, at = 0; view < clean.rows(); ++view) {
     for (int copy = 0; copy < views[view].copies; ++copy, ++at) {
-      const float cosine = clean.row(view).normalized().dot((clean.row(view) + moves.row(at)).normalized());
+      const float cosine =
+          clean.row(view).normalized().dot((clean.row(view) + moves.row(at)).normalized());
       damages[at] = std::sqrt(std::max(0.F, 1 - cosine));
     }
   }
   return damages;
 }
 
-// Least squares for the damage of a copy, and for none of a clean view. Pictures vary as the changes
-// do and as the views do, which after whitening is 1 in every direction plus the views' variance along
-// their axes, so the normal equations need no new factorisation.
+// Least squares for the damage of a copy, and for none of a clean view. Pictures vary as the
+// changes do and as the views do, which after whitening is 1 in every direction plus the views'
+// variance along their axes, so the normal equations need no new factorisation.
 Vector DamageAxis(const Discriminant& identity, const Matrix& changes, const Vector& damages) {
   const auto& [variances, axes] = identity.whitened;
   // Clean views count as much as copies, and add nothing to the sum of changes.
   const Vector centred = damages.array() - damages.mean() / 2;
   Vector direction = identity.whitener.Whiten(Multiply(centred, changes));
   const Vector along = MultiplyTransposed(direction, axes);
-  direction -= Multiply((along.array() * variances.array() / (1 + variances.array())).matrix(), axes);
+  direction -=
+      Multiply((along.array() * variances.array() / (1 + variances.array())).matrix(), axes);
   const Vector axis = identity.whitener.UnwhitenAxes(direction);
   const Vector predicted = MultiplyTransposed(axis, changes);
   return axis * (predicted.dot(damages) / std::max(predicted.squaredNorm(), 1e-20F));
@@ -165,14 +169,16 @@ Vector DamageAxis(const Discriminant& identity, const Matrix& changes, const Vec
 }  // namespace
 
 Embedder FitDiscriminantEmbedder(const Describer& describer, const Matrix& descriptions,
-                                 const std::vector<DescribedView>& views, float views_per_object, const Random& random) {
+                                 const std::vector<DescribedView>& views, float views_per_object,
+                                 const Random& random) {
   const CentredViews sample = SampleViews(descriptions, views, random.Fork(0));
   const Matrix changes = Changes(descriptions, views);
   Matrix disturbance = Scatter(changes);
   disturbance /= changes.rows();
   const auto discriminate = [&](const Nuisance& nuisance, int count) {
     Matrix within = WithinGroupCovariance(descriptions, views, nuisance.group);
-    return Discriminate(Whitener(nuisance, describer, disturbance, std::move(within)), sample, count, random.Fork(1));
+    return Discriminate(Whitener(nuisance, describer, disturbance, std::move(within)), sample,
+                        count, random.Fork(1));
   };
   const Matrix kind = discriminate(kKindNuisance, kKindSize).axes;
   const Discriminant identity = discriminate(IdentityNuisance(views_per_object), kIdentitySize);

@@ -18,12 +18,14 @@ struct DescribedView {
   int category = 0;
 };
 
-// Learns what to ignore, from views of which at least one has a copy. With S the covariance of (copy - view), plus that of the views within an
-// instance or within a category, identity and kind are the principal axes of the views after
-// whitening by S. Damage is a linear regression on how far each copy's identity is from its view's.
-// `views_per_object` is how densely the objects are taught, of which `views` may be a sample.
+// Learns what to ignore, from views of which at least one has a copy. With S the covariance of
+// (copy - view), plus that of the views within an instance or within a category, identity and kind
+// are the principal axes of the views after whitening by S. Damage is a linear regression on how
+// far each copy's identity is from its view's. `views_per_object` is how densely the objects are
+// taught, of which `views` may be a sample.
 Embedder FitDiscriminantEmbedder(const Describer& describer, const Matrix& descriptions,
-                                 const std::vector<DescribedView>& views, float views_per_object, const Random& random);
+                                 const std::vector<DescribedView>& views, float views_per_object,
+                                 const Random& random);
 
 // Principal axes of the views alone, partly whitened. Uses neither labels nor copies; damage is 0.
 Embedder FitPrincipalEmbedder(const Matrix& descriptions, const std::vector<DescribedView>& views,

@@ -3,8 +3,6 @@
 #include <Eigen/Core>
 #include <algorithm>
 
-#include "core/base/knob.h"
-
 namespace whatsit {
 namespace {
 
@@ -82,8 +80,8 @@ Sketch MakeSketch(const Crop& crop) {
 }
 
 float SketchAgreement(const Sketch& seen, const Sketch& taught) {
-  static const float kColourSquaredError = Knob("ske", 0.004F);
-  static const float kFlatEdgeEnergy = Knob("skf", 0.005F);
+  constexpr float kColourSquaredError = 0.004F;
+  constexpr float kFlatEdgeEnergy = 0.005F;
   Planes seen_planes(seen);
   const Planes taught_planes(taught);
   MatchLight(seen_planes, taught_planes);

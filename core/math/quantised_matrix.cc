@@ -41,7 +41,8 @@ Vector QuantisedMatrix::Dots(const Vector& vector, int first, int count) const {
 }
 
 Vector QuantisedMatrix::Row(int row) const {
-  const Eigen::Map<const Eigen::RowVectorX<int8_t>> bytes(values_.data() + ptrdiff_t{row} * cols_, cols_);
+  const Eigen::Map<const Eigen::RowVectorX<int8_t>> bytes(values_.data() + ptrdiff_t{row} * cols_,
+                                                          cols_);
   return scales_[row] * bytes.cast<float>();
 }
 

@@ -23,15 +23,18 @@ constexpr float kMinConfusedShare = 0.25F;
 constexpr float kMinLikeness = 0.75F;
 
 // The other object that has a view more like this one than any of its own other views, if any.
-std::optional<int> CloserObject(const TreeParts& parts, const Grouping& trunk, int object, int view) {
+std::optional<int> CloserObject(const TreeParts& parts, const Grouping& trunk, int object,
+                                int view) {
   const Embedding embedding = parts.objects[object]->EmbeddingOf(view);
   Vector own = parts.objects[object]->appearance.identities.Dots(embedding.identity);
   own[view] = kMinLikeness;
   float best = own.maxCoeff();
   std::optional<int> closer;
-  for (const Descent& rival : Descend(trunk, parts.trunk_weights, TreeInput(embedding), kRivalsExamined)) {
+  for (const Descent& rival :
+       Descend(trunk, parts.trunk_weights, TreeInput(embedding), kRivalsExamined)) {
     if (rival.member == object) continue;
-    const float cosine = parts.objects[rival.member]->appearance.identities.Dots(embedding.identity).maxCoeff();
+    const float cosine =
+        parts.objects[rival.member]->appearance.identities.Dots(embedding.identity).maxCoeff();
     if (cosine <= best) continue;
     best = cosine;
     closer = rival.member;
@@ -46,7 +49,8 @@ struct Mixup {
 };
 
 Mixup WorstMixup(const TreeParts& parts, const Grouping& trunk, int object) {
-  const std::vector<int> views = Random(0).Sample(kMaxViewsExamined, parts.objects[object]->view_count());
+  const std::vector<int> views =
+      Random(0).Sample(kMaxViewsExamined, parts.objects[object]->view_count());
   std::map<int, int> counts;
   Mixup worst{.object = object};
   for (const int view : views) {
@@ -62,7 +66,8 @@ Mixup WorstMixup(const TreeParts& parts, const Grouping& trunk, int object) {
 
 std::vector<Advice> FindConfusions(const TreeParts& parts, std::span<const int> objects) {
   const Grouping trunk(NumberCategories(parts.categories));
-  std::vector<Mixup> mixups = ParallelMap(objects.size(), [&](int i) { return WorstMixup(parts, trunk, objects[i]); });
+  std::vector<Mixup> mixups =
+      ParallelMap(objects.size(), [&](int i) { return WorstMixup(parts, trunk, objects[i]); });
   std::ranges::stable_sort(mixups, std::greater(), &Mixup::share);
   std::set<std::pair<int, int>> told;
   std::vector<Advice> advice;
@@ -82,7 +87,9 @@ void AdviseOnViews(const TrainingObject& object, std::vector<Advice>& advice) {
     if (view.viewpoint.angle_degrees) angles.insert(*view.viewpoint.angle_degrees);
   }
   if (angles.size() < 2) return;
-  const auto width = [](const AngleGap& gap) { return WrapDegrees(gap.to_degrees - gap.from_degrees); };
+  const auto width = [](const AngleGap& gap) {
+    return WrapDegrees(gap.to_degrees - gap.from_degrees);
+  };
   AngleGap widest;
   float previous = *angles.rbegin();
   for (const float angle : angles) {

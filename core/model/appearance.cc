@@ -3,17 +3,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/knob.h"
 #include "core/math/decompositions.h"
 
 namespace whatsit {
 namespace {
 
 constexpr int kMaxRank = 48;
-const int kSketchesCompared = Knob("sk", 3);
+constexpr int kSketchesCompared = 3;
 
-// The r of Similarity. A few views say little of what lies between them, and very many add little but
-// noise, with which they would come to explain everything.
+// The r of Similarity. A few views say little of what lies between them, and very many add little
+// but noise, with which they would come to explain everything.
 float Ridge(int views) { return std::max({0.1F, std::min(0.3F, 2.4F / views), views / 240.F}); }
 
 }  // namespace

@@ -4,21 +4,23 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "core/base/knob.h"
 #include "core/math/logistic.h"
 
 namespace whatsit {
 namespace {
 
-const float kStrangerShare = Knob("ss", 0.1F);
-const float kDisturbedShare = Knob("ds", 0.4F);
+constexpr float kStrangerShare = 0.1F;
+constexpr float kDisturbedShare = 0.35F;
 // The rendered trials count as much as those of this many taught objects.
-const float kPriorObjects = Knob("po", 5);
+constexpr float kPriorObjects = 5;
 // To a model of few objects anything unfamiliar looks damaged, so it must be slow to believe in
 // damage. With this many objects it expects half of kDisturbedShare.
-const float kDamageObjects = Knob("shr", 20);
+constexpr float kDamageObjects = 20;
 // Against a total weight of 1. It only keeps the coefficients finite.
-const float kRidge = Knob("cr", 1e-5F);
+constexpr float kRidge = 1e-5F;
+// What is learned of categories rests on as many cases as there are objects, not pictures, and is
+// held back by this over their number.
+constexpr float kCategoryRidge = 0.01F;
 
 // Near 1 a similarity's distance from 1 is what matters, and by its ratio.
 float Closeness(float similarity) { return -std::log(1.01F - std::min(similarity, 1.F)); }
@@ -26,14 +28,17 @@ float Closeness(float similarity) { return -std::log(1.01F - std::min(similarity
 Vector Terms(Calibration::Regression regression, const Evidence& e) {
   if (regression == Calibration::kIsDisturbed) return Vector{{1, e.damage, 0, 0, 0, 0}};
   if (regression == Calibration::kCategory) {
-    return Vector{{1, Closeness(e.affinity), Closeness(e.rival_affinity), e.similarity, e.affinity - e.rival_affinity, e.damage}};
+    return Vector{{1, Closeness(e.affinity), Closeness(e.rival_affinity), e.similarity,
+                   e.affinity - e.rival_affinity, e.damage}};
   }
   // A lone view, or a repeated one, says nothing of how fast the object changes.
-  const float spacing = std::clamp(e.spacing_cosine, 0.6F, Knob("sphi", 0.97F));
-  return Vector{{1, Closeness(e.similarity), Closeness(e.rival_similarity), Closeness(e.view_cosine), Closeness(spacing), e.agreement}};
+  const float spacing = std::clamp(e.spacing_cosine, 0.6F, 0.97F);
+  return Vector{{1, Closeness(e.similarity), Closeness(e.rival_similarity),
+                 Closeness(e.view_cosine), Closeness(spacing), e.agreement}};
 }
 
-float Probability(const Matrix& coefficients, Calibration::Regression regression, const Evidence& evidence) {
+float Probability(const Matrix& coefficients, Calibration::Regression regression,
+                  const Evidence& evidence) {
   return Sigmoid(coefficients.row(regression).dot(Terms(regression, evidence)));
 }
 
@@ -46,14 +51,16 @@ struct WeightedTrial {
 void Weigh(std::span<const Trial> trials, float total, std::vector<WeightedTrial>& weighted) {
   int counts[2][2] = {};
   for (const Trial& trial : trials) ++counts[trial.stranger][trial.disturbed];
-  for (const Trial& trial : trials) weighted.push_back({&trial, total / counts[trial.stranger][trial.disturbed]});
+  for (const Trial& trial : trials)
+    weighted.push_back({&trial, total / counts[trial.stranger][trial.disturbed]});
 }
 
 float Share(bool holds, float share) { return holds ? share : 1 - share; }
 
 // `share_of` gives the share of real pictures that are of a trial's kind, or 0 to leave it out.
-Vector Regress(const std::vector<WeightedTrial>& trials, Calibration::Regression regression, bool Trial::* outcome,
-               absl::FunctionRef<float(const Trial&)> share_of) {
+Vector Regress(const std::vector<WeightedTrial>& trials, Calibration::Regression regression,
+               bool Trial::* outcome, absl::FunctionRef<float(const Trial&)> share_of,
+               float ridge = kRidge) {
   Matrix rows(trials.size(), Calibration::kTerms);
   Vector targets(trials.size());
   Vector weights(trials.size());
@@ -63,12 +70,13 @@ Vector Regress(const std::vector<WeightedTrial>& trials, Calibration::Regression
     targets[i] = trial->*outcome;
     weights[i] = weight * share_of(*trial);
   }
-  return FitLogistic(rows, targets, weights / weights.sum(), kRidge);
+  return FitLogistic(rows, targets, weights / weights.sum(), ridge);
 }
 
 }  // namespace
 
-Calibration Calibration::Fit(std::span<const Trial> taught, int object_count, std::span<const Trial> prior) {
+Calibration Calibration::Fit(std::span<const Trial> taught, int object_count,
+                             std::span<const Trial> prior) {
   const float prior_share = kPriorObjects / (kPriorObjects + object_count);
   std::vector<WeightedTrial> trials;
   Weigh(taught, 1 - prior_share, trials);
@@ -83,19 +91,27 @@ Calibration Calibration::Fit(std::span<const Trial> taught, int object_count, st
   const auto stranger = [](const Trial& t) { return Share(t.stranger, kStrangerShare); };
   Matrix coefficients(kRegressions, kTerms);
   coefficients << Regress(trials, kIsDisturbed, &Trial::disturbed, disturbed),
-      Regress(trials, kInstanceIfClean, &Trial::instance_right, [&](const Trial& t) { return t.disturbed ? 0 : stranger(t); }),
-      Regress(trials, kInstanceIfDisturbed, &Trial::instance_right, [&](const Trial& t) { return t.disturbed ? stranger(t) : 0; }),
-      Regress(category_trials, kCategory, &Trial::category_right, [&](const Trial& t) {
-        return t.has_category && !t.instance_right ? stranger(t) * disturbed(t) : 0;
-      });
+      Regress(trials, kInstanceIfClean, &Trial::instance_right,
+              [&](const Trial& t) { return t.disturbed ? 0 : stranger(t); }),
+      Regress(trials, kInstanceIfDisturbed, &Trial::instance_right,
+              [&](const Trial& t) { return t.disturbed ? stranger(t) : 0; }),
+      Regress(
+          category_trials, kCategory, &Trial::category_right,
+          [&](const Trial& t) {
+            return t.has_category && !t.instance_right ? stranger(t) * disturbed(t) : 0;
+          },
+          kCategoryRidge / object_count);
   return {coefficients};
 }
 
 float Calibration::InstanceProbability(const Evidence& evidence) const {
-  return std::lerp(Probability(coefficients, kInstanceIfClean, evidence), Probability(coefficients, kInstanceIfDisturbed, evidence),
+  return std::lerp(Probability(coefficients, kInstanceIfClean, evidence),
+                   Probability(coefficients, kInstanceIfDisturbed, evidence),
                    Probability(coefficients, kIsDisturbed, evidence));
 }
 
-float Calibration::CategoryProbability(const Evidence& evidence) const { return Probability(coefficients, kCategory, evidence); }
+float Calibration::CategoryProbability(const Evidence& evidence) const {
+  return Probability(coefficients, kCategory, evidence);
+}
 
 }  // namespace whatsit

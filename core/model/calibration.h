@@ -36,17 +36,18 @@ struct Trial {
   bool disturbed = false;
 };
 
-// Turns evidence into probabilities, by logistic regressions. A clean picture must match closely, and
-// a disturbed one cannot, so each has its own; the picture's damage says how to mix the two.
+// Turns evidence into probabilities, by logistic regressions. A clean picture must match closely,
+// and a disturbed one cannot, so each has its own; the picture's damage says how to mix the two.
 struct Calibration {
   // The rows of `coefficients`.
   enum Regression { kIsDisturbed, kInstanceIfClean, kInstanceIfDisturbed, kCategory, kRegressions };
   static constexpr int kTerms = 6;
 
-  // `taught` are trials on the user's objects, of which there are `object_count`. `prior` are trials
-  // on rendered ones, which count for more the fewer those are. Both are weighted as if one picture
-  // in ten showed a stranger.
-  static Calibration Fit(std::span<const Trial> taught, int object_count, std::span<const Trial> prior);
+  // `taught` are trials on the user's objects, of which there are `object_count`. `prior` are
+  // trials on rendered ones, which count for more the fewer those are. Both are weighted as if one
+  // picture in ten showed a stranger.
+  static Calibration Fit(std::span<const Trial> taught, int object_count,
+                         std::span<const Trial> prior);
 
   float InstanceProbability(const Evidence& evidence) const;
   // That the category is right, given that the instance is not.

@@ -1,6 +1,5 @@
 #include "core/model/decoy_set.h"
 
-#include "core/base/knob.h"
 #include "core/base/random.h"
 #include "core/render/turntable.h"
 
@@ -10,9 +9,9 @@ namespace {
 // Arbitrary, but unlike any that a test or a demonstration would choose.
 constexpr uint64_t kSeed = 0x6465636f7973;
 constexpr int kCategories = 20;
-const int kInstances = Knob("di", 8);
-const int kViews = Knob("dn", 3);
-const float kStepDegrees = Knob("dstep", 15);
+constexpr int kInstances = 8;
+constexpr int kViews = 3;
+constexpr float kStepDegrees = 15;
 constexpr int kPictureSide = 96;
 
 TrainingObject Decoy(int category, int instance, Random& random) {

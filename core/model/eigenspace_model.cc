@@ -99,7 +99,8 @@ class EigenspaceModel final : public Model {
 
   std::shared_ptr<const Model> Without(const std::set<std::string>& object_ids) const override {
     EigenspaceParts parts = parts_;
-    std::erase_if(parts.objects, [&](const auto& object) { return object_ids.contains(object.id); });
+    std::erase_if(parts.objects,
+                  [&](const auto& object) { return object_ids.contains(object.id); });
     return parts.objects.empty() ? nullptr : MakeEigenspaceModel(std::move(parts));
   }
 

@@ -4,14 +4,14 @@
 #include <numeric>
 #include <set>
 
-#include "core/base/knob.h"
 #include "core/base/parallel.h"
 
 namespace whatsit {
 namespace {
 
-const int kViewPeriod = Knob("vp", 6);
-const int kRingPeriod = Knob("rp", 3);
+// One in so many views, objects with rings, and categories is held out.
+constexpr int kViewPeriod = 6;
+constexpr int kRingPeriod = 3;
 constexpr float kRingHalfWidthDegrees = 5;
 constexpr int kCategoryPeriod = 6;
 // More trials of one picture would tell little that is new.
@@ -44,7 +44,8 @@ std::optional<float> MiddleRing(const TrainingObject& object) {
   }
   if (elevations.empty()) return std::nullopt;
   const float middle = *std::next(elevations.begin(), elevations.size() / 2);
-  const bool only = std::ranges::all_of(object.views, [&](const auto& view) { return IsOnRing(view, middle); });
+  const bool only =
+      std::ranges::all_of(object.views, [&](const auto& view) { return IsOnRing(view, middle); });
   return only ? std::nullopt : std::optional(middle);
 }
 
@@ -64,17 +65,20 @@ Fold::Fold(int index, const TrainingSet& set, std::span<const int> categories, c
   }
 }
 
-// Held-out views are spaced apart, so that they keep their neighbours; an only view is never held out.
-// Neighbours on a turntable are closer than a robot's pictures will be, though, so an object that was
-// taught at several heights now and then loses a whole ring.
-std::vector<Fold::Role> Fold::CastViews(const TrainingObject& object, int turn, bool may_lose_ring) {
+// Held-out views are spaced apart, so that they keep their neighbours; an only view is never held
+// out. Neighbours on a turntable are closer than a robot's pictures will be, though, so an object
+// that was taught at several heights now and then loses a whole ring.
+std::vector<Fold::Role> Fold::CastViews(const TrainingObject& object, int turn,
+                                        bool may_lose_ring) {
   const int count = static_cast<int>(object.views.size());
-  const std::optional<float> ring = may_lose_ring && turn % kRingPeriod == 0 ? MiddleRing(object) : std::nullopt;
+  const std::optional<float> ring =
+      may_lose_ring && turn % kRingPeriod == 0 ? MiddleRing(object) : std::nullopt;
   const int period = std::min(ring ? kViewPeriod / 2 : kViewPeriod, count);
   std::vector<Role> roles(count, Role::kTaught);
   for (int view = 0; view < count && count > 1; ++view) {
     const bool asked = (view + turn) % period == 0;
-    if (ring ? IsOnRing(object.views[view], *ring) : asked) roles[view] = asked ? Role::kAsked : Role::kUnused;
+    if (ring ? IsOnRing(object.views[view], *ring) : asked)
+      roles[view] = asked ? Role::kAsked : Role::kUnused;
   }
   return roles;
 }
@@ -83,7 +87,8 @@ std::vector<DescribedView> Fold::LearningViews() const {
   std::vector<DescribedView> views;
   for (int i = 0; i < std::ssize(study_.views); ++i) {
     const auto [object, view] = study_.specimens[i].place();
-    if (!strangers_[object] && roles_[object][view] == Role::kTaught) views.push_back(study_.views[i]);
+    if (!strangers_[object] && roles_[object][view] == Role::kTaught)
+      views.push_back(study_.views[i]);
   }
   return views;
 }
@@ -107,7 +112,9 @@ std::vector<Trial> Fold::Try(ObjectRange objects, ObjectRange decoys) const {
   for (int i = 0; i < std::ssize(study_.views); ++i) {
     const DescribedView& view = study_.views[i];
     if (view.instance < objects.first || view.instance >= objects.first + objects.count) continue;
-    if (!strangers_[view.instance] && roles_[view.instance][study_.specimens[i].view] != Role::kAsked) continue;
+    if (!strangers_[view.instance] &&
+        roles_[view.instance][study_.specimens[i].view] != Role::kAsked)
+      continue;
     const int copies = std::min(view.copies, strangers_[view.instance] ? 1 : kCopiesTried);
     for (int copy = 0; copy <= copies; ++copy) pictures.emplace_back(&view, copy);
   }
@@ -166,7 +173,8 @@ std::optional<Trial> Fold::Put(const Gallery& gallery, ObjectRange objects,
                .instance_right = best.object == truth,
                .category_right = gallery.categories[best.object] == gallery.categories[truth],
                .has_category = !set_[objects.first + best.object].category.empty(),
-               .stranger = stranger, .strange_category = strange_categories_[view.category],
+               .stranger = stranger,
+               .strange_category = strange_categories_[view.category],
                .disturbed = copy > 0};
 }
 

@@ -4,17 +4,16 @@
 #include <functional>
 #include <map>
 
-#include "core/base/knob.h"
-
 namespace whatsit {
 namespace {
 
-// Similarity decides between taught objects. Kind decides for a stranger, which is about equally far
-// from many, and the sketch when the picture is damaged.
-const float kMaxKindWeight = Knob("kw", 2);
-const float kAgreementWeight = Knob("aw", 0.1F);
-// A category's kind is only as good as the number of views behind it. With this many it has half its weight.
-const float kKindViews = Knob("kv", 150);
+// Similarity decides between taught objects. Kind decides for a stranger, which is about equally
+// far from many, and the sketch when the picture is damaged.
+constexpr float kMaxKindWeight = 2;
+constexpr float kAgreementWeight = 0.06F;
+// A category's kind is only as good as the number of views behind it. With this many it has half
+// its weight.
+constexpr float kKindViews = 150;
 // Sketches are compared for the objects that could win by them.
 constexpr int kMaxFinalists = 3;
 constexpr float kMaxFinalistGap = 0.1F;
@@ -38,7 +37,8 @@ std::vector<Hypothesis> Gallery::Rank(const Observation& observation, std::span<
   const float kind_weight = kMaxKindWeight * maturity / (1 + maturity);
   const auto score = [&](const Hypothesis& hypothesis) {
     const Evidence& evidence = hypothesis.evidence;
-    return evidence.similarity + kind_weight * evidence.affinity + kAgreementWeight * evidence.agreement;
+    return evidence.similarity + kind_weight * evidence.affinity +
+           kAgreementWeight * evidence.agreement;
   };
 
   std::vector<Hypothesis> ranked;

@@ -36,12 +36,14 @@ KeyedNodes KeyTrunk(const Objects& objects, std::span<const std::string> categor
 KeyedNodes KeyBranch(const TaughtObject& object) {
   const BranchLayout& branch = object.branch;
   return Key(branch.nodes, [&](int view) {
-    const float slice_degrees = branch.angles_degrees[branch.nodes.Parent(branch.nodes.NodeOf(view))];
+    const float slice_degrees =
+        branch.angles_degrees[branch.nodes.Parent(branch.nodes.NodeOf(view))];
     return NodeKey(std::to_string(slice_degrees), object.view_ids[view]);
   });
 }
 
-Matrix Inherit(const KeyedNodes& old, const QuantisedMatrix& old_weights, const KeyedNodes& now, Random& random) {
+Matrix Inherit(const KeyedNodes& old, const QuantisedMatrix& old_weights, const KeyedNodes& now,
+               Random& random) {
   std::map<NodeKey, int> old_rows;
   for (int node = 0; node < old.nodes.node_count(); ++node) old_rows[old.keys[node]] = node;
 
@@ -69,7 +71,8 @@ Matrix Inherit(const KeyedNodes& old, const QuantisedMatrix& old_weights, const 
 
 Matrix InheritTrunk(const TreeParts& parent, std::span<const TaughtObject* const> objects,
                     std::span<const std::string> categories, Random random) {
-  return Inherit(KeyTrunk(parent.objects, parent.categories), parent.trunk_weights, KeyTrunk(objects, categories), random);
+  return Inherit(KeyTrunk(parent.objects, parent.categories), parent.trunk_weights,
+                 KeyTrunk(objects, categories), random);
 }
 
 Matrix InheritBranch(const TaughtObject* earlier, const TaughtObject& object, Random random) {

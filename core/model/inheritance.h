@@ -6,8 +6,9 @@
 #include "core/base/random.h"
 #include "core/model/tree_parts.h"
 
-// The weights that a changed tree starts from (Lai et al. 2011, section 2.2): a node that the parent
-// has keeps its weights, and a new one copies those of a random sibling that does, or else has none.
+// The weights that a changed tree starts from (Lai et al. 2011, section 2.2): a node that the
+// parent has keeps its weights, and a new one copies those of a random sibling that does, or else
+// has none.
 
 namespace whatsit {
 

@@ -7,11 +7,13 @@
 
 namespace whatsit {
 
-absl::StatusOr<std::shared_ptr<const Model>> LoadModel(std::span<const Chunk> chunks, const Model* base) {
+absl::StatusOr<std::shared_ptr<const Model>> LoadModel(std::span<const Chunk> chunks,
+                                                       const Model* base) {
   ASSIGN_OR_RETURN(const stored::Header::Kind kind, CheckHeader(chunks));
   switch (kind) {
     case stored::Header::KIND_TREE: {
-      ASSIGN_OR_RETURN(TreeParts parts, TreeParts::FromChunks(chunks.subspan(1), TreeModel::PartsOf(base)));
+      ASSIGN_OR_RETURN(TreeParts parts,
+                       TreeParts::FromChunks(chunks.subspan(1), TreeModel::PartsOf(base)));
       return std::make_shared<const TreeModel>(std::move(parts));
     }
     case stored::Header::KIND_EIGENSPACE:

@@ -11,6 +11,7 @@ namespace whatsit {
 // DataLoss if one is damaged or missing; FailedPrecondition if the format is newer than this
 // library.
 // Objects that `base` has too are shared with it in memory.
-absl::StatusOr<std::shared_ptr<const Model>> LoadModel(std::span<const Chunk> chunks, const Model* base = nullptr);
+absl::StatusOr<std::shared_ptr<const Model>> LoadModel(std::span<const Chunk> chunks,
+                                                       const Model* base = nullptr);
 
 }  // namespace whatsit

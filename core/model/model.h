@@ -25,8 +25,8 @@ class Model {
   // The ids of the objects that it can answer with.
   virtual std::vector<std::string> ObjectIds() const = 0;
 
-  // The same model, as if these objects had been forgotten, at a small part of the cost of training.
-  // Null if that leaves none. Ids that it does not have are ignored.
+  // The same model, as if these objects had been forgotten, at a small part of the cost of
+  // training. Null if that leaves none. Ids that it does not have are ignored.
   virtual std::shared_ptr<const Model> Without(const std::set<std::string>& object_ids) const = 0;
 
   // The model in its stored form. The first chunk carries the format version and the method.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/knob.h"
 #include "core/base/status.h"
 #include "core/image/region.h"
 #include "core/render/disturb.h"
@@ -12,17 +11,18 @@
 namespace whatsit {
 namespace {
 
-const int kMaxViews = Knob("mv", 2400);
+// 300 objects of 8 views: enough to learn a few hundred axes from.
+constexpr int kMaxViews = 2400;
 constexpr int kMinViewsPerObject = 8;
 // Copies are shared out between the views, within these bounds for each.
-const int kTotalCopies = Knob("tc", 9600);
+constexpr int kTotalCopies = 9600;
 constexpr int kMaxCopies = 16;
-const int kDecoyCopies = Knob("dc", 2);
+constexpr int kDecoyCopies = 2;
 constexpr int kValidatedViews = 256;
 constexpr int kCodebookCrops = 500;
 
 // Recognition looks again without trimming when it is unsure, so copies come both ways.
-const float kUntrimmedChance = Knob("ut", 0.25F);
+constexpr float kUntrimmedChance = 0.25F;
 
 Crop DisturbedCrop(const Cutout& cutout, Random random) {
   const bool trim = !random.Chance(kUntrimmedChance);
@@ -88,7 +88,8 @@ absl::StatusOr<Study> Study::Collect(const TrainingSet& set, std::span<const int
     const int row = study.views[i].row;
     ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(set[specimen.object].views[specimen.view]));
     study.crops[row] = NormaliseScale(cutout, kCropSide);
-    std::ranges::move(DisturbedCrops(cutout, specimen.rows() - 1, random.Fork(i)), study.crops.begin() + row + 1);
+    std::ranges::move(DisturbedCrops(cutout, specimen.rows() - 1, random.Fork(i)),
+                      study.crops.begin() + row + 1);
     return absl::OkStatus();
   }));
   return study;

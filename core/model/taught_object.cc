@@ -40,10 +40,14 @@ TaughtObject TaughtObject::Make(const TrainingObject& source, std::span<const Vi
       .view_ids = std::move(view_ids),
       .viewpoints = viewpoints,
       .kinds = QuantisedMatrix(Stack(views, [](const auto& view) { return view.embedding.kind; })),
-      .appearance = Appearance::Fit(Stack(views, [](const auto& view) { return view.embedding.identity; }), std::move(sketches)),
+      .appearance =
+          Appearance::Fit(Stack(views, [](const auto& view) { return view.embedding.identity; }),
+                          std::move(sketches)),
       .branch = BranchLayout(viewpoints)};
   if (!lai) {
-    object.manifold.emplace(QuantisedMatrix(Stack(views, [](const auto& view) { return view.pose; })), std::move(viewpoints));
+    object.manifold.emplace(
+        QuantisedMatrix(Stack(views, [](const auto& view) { return view.pose; })),
+        std::move(viewpoints));
   }
   return object;
 }
@@ -54,6 +58,8 @@ ViewFeatures TaughtObject::FeaturesOf(int view) const {
 }
 
 SealedObject::SealedObject(TaughtObject object, std::string chunk_checksum)
-    : TaughtObject(std::move(object)), checksum(std::move(chunk_checksum)), mean_kind(MeanRow(kinds.ToMatrix())) {}
+    : TaughtObject(std::move(object)),
+      checksum(std::move(chunk_checksum)),
+      mean_kind(MeanRow(kinds.ToMatrix())) {}
 
 }  // namespace whatsit

@@ -29,7 +29,9 @@ struct TaughtObject {
   static TaughtObject Make(const TrainingObject& source, std::span<const ViewFeatures> views);
 
   int view_count() const { return static_cast<int>(view_ids.size()); }
-  Embedding EmbeddingOf(int view) const { return {appearance.identities.Row(view), kinds.Row(view)}; }
+  Embedding EmbeddingOf(int view) const {
+    return {appearance.identities.Row(view), kinds.Row(view)};
+  }
   ViewFeatures FeaturesOf(int view) const;
 
   std::string id;

@@ -12,8 +12,8 @@
 namespace whatsit {
 
 struct TrainingView {
-  // The caller's name for the view, which answers repeat. An update takes views of an object that have
-  // the same id to have the same pixels.
+  // The caller's name for the view, which answers repeat. An update takes views of an object that
+  // have the same id to have the same pixels.
   std::string id;
   Viewpoint viewpoint;
   // Produces the pixels when they are needed, so that a large set is never in memory at once. It is
@@ -33,8 +33,8 @@ struct TrainingObject {
 // The model depends on the order of objects and views, and not on their ids.
 using TrainingSet = std::vector<TrainingObject>;
 
-// InvalidArgument, naming the object, unless the set is as described above. Objects with `known_ids`
-// need no views.
+// InvalidArgument, naming the object, unless the set is as described above. Objects with
+// `known_ids` need no views.
 absl::Status CheckTrainingSet(const TrainingSet& set, const std::set<std::string>& known_ids = {});
 
 }  // namespace whatsit

@@ -74,7 +74,8 @@ Decoys MakeDecoys(std::span<const TaughtObject> objects, std::span<const Trainin
     appearances.push_back(object.appearance);
     kinds.push_back(MeanRow(object.kinds.ToMatrix()));
   }
-  return {StackIdentities(appearances), CategoryKinds(NumberCategories(CategoryNames(sources)), kinds)};
+  return {StackIdentities(appearances),
+          CategoryKinds(NumberCategories(CategoryNames(sources)), kinds)};
 }
 
 std::optional<double> HeldOutAccuracy(std::span<const Trial> trials) {
@@ -106,9 +107,11 @@ class Trainer {
   absl::StatusOr<FittedModel> Fit() {
     ASSIGN_OR_RETURN(Describer describer, LearnDescriber());
     ASSIGN_OR_RETURN(Embedder embedder, LearnEmbedders(describer));
-    FeatureSpace space{.describer = std::move(describer), .embedder = std::move(embedder), .lai = lai_};
+    FeatureSpace space{
+        .describer = std::move(describer), .embedder = std::move(embedder), .lai = lai_};
     ASSIGN_OR_RETURN(std::vector<TaughtObject> objects, LearnObjects(space));
-    space.decoys = MakeDecoys(std::span(objects).subspan(decoys_.first), std::span(set_).subspan(decoys_.first));
+    space.decoys = MakeDecoys(std::span(objects).subspan(decoys_.first),
+                              std::span(set_).subspan(decoys_.first));
     objects.erase(objects.begin() + decoys_.first, objects.end());
 
     TreeParts parts{.space = std::make_shared<const FeatureSpace>(std::move(space)),
@@ -121,7 +124,8 @@ class Trainer {
     std::vector<int> all(taught_.count);
     std::iota(all.begin(), all.end(), 0);
     std::vector<Advice> advice = FindConfusions(parts, all);
-    return FittedModel{std::make_shared<const TreeModel>(std::move(parts)), progress_.state(), std::move(advice)};
+    return FittedModel{std::make_shared<const TreeModel>(std::move(parts)), progress_.state(),
+                       std::move(advice)};
   }
 
  private:
@@ -143,7 +147,9 @@ class Trainer {
     const auto learn = [&](const std::vector<DescribedView>& views) {
       const Random random = random_.Fork(kEmbedders);
       return lai_ ? FitPrincipalEmbedder(study_.descriptions, views, random)
-                  : FitDiscriminantEmbedder(describer, study_.descriptions, views, static_cast<float>(census_.views) / census_.objects, random);
+                  : FitDiscriminantEmbedder(describer, study_.descriptions, views,
+                                            static_cast<float>(census_.views) / census_.objects,
+                                            random);
     };
     for (int index = 0; index < Fold::kCount; ++index) {
       Fold& fold = folds_.emplace_back(index, set_, categories_, study_);
@@ -197,7 +203,8 @@ class Trainer {
       }
     }
     return ParallelMap(pictures.size(), [&](int i) {
-      return Example{embedder.Embed(study_.descriptions.row(pictures[i].first)), pictures[i].second};
+      return Example{embedder.Embed(study_.descriptions.row(pictures[i].first)),
+                     pictures[i].second};
     });
   }
 
@@ -212,12 +219,16 @@ class Trainer {
     }
     const TreeLayout layout(NumberCategories(parts.categories), std::move(branches));
     const TreeSamples samples = ToSamples(std::exchange(examples, {}));
-    const TreeSamples validation = ToSamples(Copies(parts.space->embedder, /*for_validation=*/true));
-    Pegasos pegasos(layout, samples, {.lambda = options_.lambda, .iterations = options_.iterations}, random_.Fork(kTree));
+    const TreeSamples validation =
+        ToSamples(Copies(parts.space->embedder, /*for_validation=*/true));
+    Pegasos pegasos(layout, samples, {.lambda = options_.lambda, .iterations = options_.iterations},
+                    random_.Fork(kTree));
     RETURN_IF_ERROR(RunPegasos(pegasos, layout, validation, progress_));
 
     parts.trunk_weights = TrunkWeights(pegasos, layout);
-    parts.objects = ParallelMap(taught_.count, [&](int object) { return Finish(std::move(objects[object]), object, pegasos, layout); });
+    parts.objects = ParallelMap(taught_.count, [&](int object) {
+      return Finish(std::move(objects[object]), object, pegasos, layout);
+    });
     return absl::OkStatus();
   }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/knob.h"
 #include "core/base/status.h"
 #include "core/features/pose_descriptor.h"
 #include "core/image/region.h"
@@ -16,10 +15,10 @@ namespace whatsit {
 namespace {
 
 // The instances that the tree proposes for rescoring.
-const int kBeamWidth = Knob("beam", 16);
+constexpr int kBeamWidth = 16;
 // A trimmed picture gets a second look if the answer is less sure, and the picture more damaged.
-const float kSure = Knob("look", 0.9F);
-const float kSuspectDamage = Knob("sus", 0.12F);
+constexpr float kSure = 0.9F;
+constexpr float kSuspectDamage = 0.12F;
 
 Gallery MakeGallery(const TreeParts& parts) {
   Gallery gallery{.categories = NumberCategories(parts.categories), .decoys = parts.space->decoys};
@@ -74,8 +73,8 @@ absl::StatusOr<Recognition> TreeModel::Recognize(const Sighting& sighting,
   const Cutout cutout = LocateObject(sighting, bounds);
   Look look = LookAt(cutout, count, 1);
 
-  // Trimming can take part of an object, or mistake clutter for a backdrop. The untrimmed picture always
-  // looks damaged, by its backdrop, and must not be excused for that.
+  // Trimming can take part of an object, or mistake clutter for a backdrop. The untrimmed picture
+  // always looks damaged, by its backdrop, and must not be excused for that.
   const bool trimmed = sighting.region.mask.empty() && !cutout.mask.empty();
   const float damage = look.ranked.front().evidence.damage;
   if (trimmed && look.confidence < kSure && damage > kSuspectDamage) {
@@ -120,8 +119,7 @@ const TreeParts* TreeModel::PartsOf(const Model* model) {
 
 TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count, float max_damage) const {
   Look look{.crop = NormaliseScale(cutout, kCropSide)};
-  Observation observation{parts_.space->Embed(look.crop),
-                                MakeSketch(look.crop)};
+  Observation observation{parts_.space->Embed(look.crop), MakeSketch(look.crop)};
   observation.embedding.damage = std::min(observation.embedding.damage, max_damage);
   look.tree_input = TreeInput(observation.embedding);
   const auto propose = [&](int width) {

@@ -64,13 +64,18 @@ Chunk EmbedderChunk(const FeatureSpace& space) {
   return ToChunk(message);
 }
 
-absl::StatusOr<std::shared_ptr<const FeatureSpace>> ReadFeatureSpace(const Chunk& codebooks, const Chunk& embedder) {
+absl::StatusOr<std::shared_ptr<const FeatureSpace>> ReadFeatureSpace(const Chunk& codebooks,
+                                                                     const Chunk& embedder) {
   ASSIGN_OR_RETURN(Describer describer, ReadDescriber(codebooks));
   ASSIGN_OR_RETURN(const auto message, FromChunk<stored::tree::Embedder>(embedder));
-  ASSIGN_OR_RETURN(QuantisedMatrix axes, Sized(message.axes(), Embedder::kOutputs, describer.size()));
+  ASSIGN_OR_RETURN(QuantisedMatrix axes,
+                   Sized(message.axes(), Embedder::kOutputs, describer.size()));
   ASSIGN_OR_RETURN(const Matrix offsets, Sized(message.offsets(), 1, Embedder::kOutputs));
-  FeatureSpace space{.describer = std::move(describer), .embedder = Embedder(std::move(axes), offsets), .lai = message.lai()};
-  ASSIGN_OR_RETURN(space.decoys.identities, Sized(message.decoy_identities(), kAnyRows, kIdentitySize));
+  FeatureSpace space{.describer = std::move(describer),
+                     .embedder = Embedder(std::move(axes), offsets),
+                     .lai = message.lai()};
+  ASSIGN_OR_RETURN(space.decoys.identities,
+                   Sized(message.decoy_identities(), kAnyRows, kIdentitySize));
   ASSIGN_OR_RETURN(space.decoys.kinds, Sized(message.decoy_kinds(), kAnyRows, kKindSize));
   return std::make_shared<const FeatureSpace>(std::move(space));
 }
@@ -96,7 +101,8 @@ absl::Status ReadTrunk(const Chunk& chunk, TreeParts& parts) {
   parts.added = {message.added_objects(), message.added_views()};
   const int nodes = Grouping(NumberCategories(parts.categories)).node_count();
   ASSIGN_OR_RETURN(parts.trunk_weights, Sized(message.weights(), nodes, kTreeInputSize));
-  ASSIGN_OR_RETURN(parts.calibration.coefficients, Sized(message.calibration(), Calibration::kRegressions, Calibration::kTerms));
+  ASSIGN_OR_RETURN(parts.calibration.coefficients,
+                   Sized(message.calibration(), Calibration::kRegressions, Calibration::kTerms));
   return absl::OkStatus();
 }
 
@@ -118,7 +124,8 @@ Chunk ObjectChunk(const TaughtObject& object) {
 
 absl::StatusOr<Appearance> ReadAppearance(const stored::tree::Object& message) {
   const int views = message.view_ids_size();
-  if (message.sketches_size() != (message.has_pose_descriptors() ? views : 0)) return Inconsistent();
+  if (message.sketches_size() != (message.has_pose_descriptors() ? views : 0))
+    return Inconsistent();
   auto sketches = std::make_shared<std::vector<Sketch>>();
   sketches->reserve(message.sketches_size());
   for (const std::string& bytes : message.sketches()) {
@@ -172,13 +179,16 @@ SharedObject Seal(TaughtObject object) {
 std::vector<Chunk> TreeParts::ToChunks(const TreeParts* base) const {
   const auto shared = ObjectsByChecksum(base);
   std::vector<Chunk> chunks = ParallelMap(objects.size(), [&](int i) {
-    return shared.contains(objects[i]->checksum) ? Chunk{.checksum = objects[i]->checksum} : ObjectChunk(*objects[i]);
+    return shared.contains(objects[i]->checksum) ? Chunk{.checksum = objects[i]->checksum}
+                                                 : ObjectChunk(*objects[i]);
   });
-  chunks.insert(chunks.begin(), {CodebooksChunk(space->describer), EmbedderChunk(*space), TrunkChunk(*this)});
+  chunks.insert(chunks.begin(),
+                {CodebooksChunk(space->describer), EmbedderChunk(*space), TrunkChunk(*this)});
   return chunks;
 }
 
-absl::StatusOr<TreeParts> TreeParts::FromChunks(std::span<const Chunk> chunks, const TreeParts* base) {
+absl::StatusOr<TreeParts> TreeParts::FromChunks(std::span<const Chunk> chunks,
+                                                const TreeParts* base) {
   if (chunks.size() <= kSharedChunks) return Inconsistent();
   TreeParts parts;
   ASSIGN_OR_RETURN(parts.space, ReadFeatureSpace(chunks[0], chunks[1]));
@@ -190,8 +200,10 @@ absl::StatusOr<TreeParts> TreeParts::FromChunks(std::span<const Chunk> chunks, c
   parts.objects.resize(objects.size());
   RETURN_IF_ERROR(TryParallelFor(objects.size(), [&](int i) -> absl::Status {
     const auto found = shared.find(objects[i].checksum);
-    ASSIGN_OR_RETURN(parts.objects[i], found == shared.end() ? ReadObject(objects[i]) : found->second);
-    return parts.objects[i]->manifold.has_value() == parts.space->lai ? Inconsistent() : absl::OkStatus();
+    ASSIGN_OR_RETURN(parts.objects[i],
+                     found == shared.end() ? ReadObject(objects[i]) : found->second);
+    return parts.objects[i]->manifold.has_value() == parts.space->lai ? Inconsistent()
+                                                                      : absl::OkStatus();
   }));
   return parts;
 }

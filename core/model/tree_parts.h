@@ -28,8 +28,8 @@ struct Census {
 
 // What a tree model learns and stores. Cheap to copy.
 struct TreeParts {
-  // From the chunks that follow the header; DataLoss if they do not make a model. What `base`, which
-  // may be null, has too is shared with it.
+  // From the chunks that follow the header; DataLoss if they do not make a model. What `base`,
+  // which may be null, has too is shared with it.
   static absl::StatusOr<TreeParts> FromChunks(std::span<const Chunk> chunks, const TreeParts* base);
   // Without the header. Objects that `base` has too come with their checksums only.
   std::vector<Chunk> ToChunks(const TreeParts* base) const;

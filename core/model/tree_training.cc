@@ -10,11 +10,13 @@ namespace {
 
 constexpr int kStepsPerReport = 100;
 
-double InstanceAccuracy(const Grouping& trunk, const QuantisedMatrix& weights, const TreeSamples& samples) {
+double InstanceAccuracy(const Grouping& trunk, const QuantisedMatrix& weights,
+                        const TreeSamples& samples) {
   constexpr int kWidth = 4;
   int right = 0;
   for (int i = 0; i < samples.features.rows(); ++i) {
-    right += Descend(trunk, weights, samples.features.row(i), kWidth).front().member == samples.labels[i].instance;
+    right += Descend(trunk, weights, samples.features.row(i), kWidth).front().member ==
+             samples.labels[i].instance;
   }
   return static_cast<double>(right) / samples.features.rows();
 }
@@ -31,17 +33,20 @@ TreeSamples ToSamples(std::span<const Example> examples) {
 }
 
 void AppendViews(const TaughtObject& object, int instance, std::vector<Example>& examples) {
-  for (int view = 0; view < object.view_count(); ++view) examples.push_back({object.EmbeddingOf(view), {instance, view}});
+  for (int view = 0; view < object.view_count(); ++view)
+    examples.push_back({object.EmbeddingOf(view), {instance, view}});
 }
 
-absl::Status RunPegasos(Pegasos& pegasos, const TreeLayout& layout, const TreeSamples& validation, Progress& progress) {
+absl::Status RunPegasos(Pegasos& pegasos, const TreeLayout& layout, const TreeSamples& validation,
+                        Progress& progress) {
   while (!pegasos.done()) {
     pegasos.Step();
     if (pegasos.iteration() % kStepsPerReport != 0 && !pegasos.done()) continue;
     progress.state().iteration = pegasos.iteration();
     progress.state().objective = pegasos.objective();
     if (!validation.labels.empty()) {
-      progress.state().validation_accuracy = InstanceAccuracy(layout.trunk(), TrunkWeights(pegasos, layout), validation);
+      progress.state().validation_accuracy =
+          InstanceAccuracy(layout.trunk(), TrunkWeights(pegasos, layout), validation);
     }
     RETURN_IF_ERROR(progress.Report(pegasos.progress()));
   }
@@ -52,8 +57,10 @@ QuantisedMatrix TrunkWeights(const Pegasos& pegasos, const TreeLayout& layout) {
   return QuantisedMatrix(pegasos.Weights(0, layout.trunk().node_count()));
 }
 
-SharedObject Finish(TaughtObject object, int instance, const Pegasos& pegasos, const TreeLayout& layout) {
-  object.branch_weights = QuantisedMatrix(pegasos.Weights(layout.FirstRowOfBranch(instance), object.branch.nodes.node_count()));
+SharedObject Finish(TaughtObject object, int instance, const Pegasos& pegasos,
+                    const TreeLayout& layout) {
+  object.branch_weights = QuantisedMatrix(
+      pegasos.Weights(layout.FirstRowOfBranch(instance), object.branch.nodes.node_count()));
   return Seal(std::move(object));
 }
 

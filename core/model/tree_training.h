@@ -20,13 +20,15 @@ TreeSamples ToSamples(std::span<const Example> examples);
 // Appends every view of `object`, which is instance number `instance`.
 void AppendViews(const TaughtObject& object, int instance, std::vector<Example>& examples);
 
-// Steps `pegasos` until it is done, as one stage of `progress`. The accuracy reported is how often the
-// tree alone, with no rescoring, finds the instance of `validation`, if there is any.
-absl::Status RunPegasos(Pegasos& pegasos, const TreeLayout& layout, const TreeSamples& validation, Progress& progress);
+// Steps `pegasos` until it is done, as one stage of `progress`. The accuracy reported is how often
+// the tree alone, with no rescoring, finds the instance of `validation`, if there is any.
+absl::Status RunPegasos(Pegasos& pegasos, const TreeLayout& layout, const TreeSamples& validation,
+                        Progress& progress);
 
 QuantisedMatrix TrunkWeights(const Pegasos& pegasos, const TreeLayout& layout);
 
 // Gives `object`, which is instance number `instance`, the weights of its branch.
-SharedObject Finish(TaughtObject object, int instance, const Pegasos& pegasos, const TreeLayout& layout);
+SharedObject Finish(TaughtObject object, int instance, const Pegasos& pegasos,
+                    const TreeLayout& layout);
 
 }  // namespace whatsit

@@ -35,7 +35,8 @@ enum Stream { kCopies, kReplay, kInheritance, kSteps };
 
 // An object of the set, beside its earlier self.
 struct Change {
-  Change(const TrainingObject& now, SharedObject before) : source(&now), earlier(std::move(before)) {
+  Change(const TrainingObject& now, SharedObject before)
+      : source(&now), earlier(std::move(before)) {
     std::unordered_map<std::string, int> known;
     for (int view = 0; earlier && !now.views.empty() && view < earlier->view_count(); ++view) {
       known[earlier->view_ids[view]] = view;
@@ -61,12 +62,14 @@ struct Change {
 
 std::vector<Change> Compare(const TreeParts& parent, const TrainingSet& set) {
   std::unordered_map<std::string, int> known;
-  for (int object = 0; object < std::ssize(parent.objects); ++object) known[parent.objects[object]->id] = object;
+  for (int object = 0; object < std::ssize(parent.objects); ++object)
+    known[parent.objects[object]->id] = object;
   std::vector<Change> changes;
   changes.reserve(set.size());
   for (const TrainingObject& object : set) {
     const auto found = known.find(object.id);
-    Change& change = changes.emplace_back(object, found == known.end() ? nullptr : parent.objects[found->second]);
+    Change& change = changes.emplace_back(
+        object, found == known.end() ? nullptr : parent.objects[found->second]);
     change.moved = change.earlier && parent.categories[found->second] != object.category;
   }
   return changes;
@@ -90,9 +93,15 @@ const TreeParts* UpdatableParts(const Model& model, const FitOptions& options) {
 
 class Updater {
  public:
-  Updater(const TreeParts& parent, std::vector<Change> changes, const FitOptions& options, const FitObserver& observer)
-      : parent_(parent), changes_(std::move(changes)), options_(options), random_(options.seed),
-        progress_(observer, 1), drafts_(changes_.size()), copies_(changes_.size()) {}
+  Updater(const TreeParts& parent, std::vector<Change> changes, const FitOptions& options,
+          const FitObserver& observer)
+      : parent_(parent),
+        changes_(std::move(changes)),
+        options_(options),
+        random_(options.seed),
+        progress_(observer, 1),
+        drafts_(changes_.size()),
+        copies_(changes_.size()) {}
 
   absl::StatusOr<FittedModel> Update() {
     std::vector<int> rebuilt;
@@ -100,18 +109,22 @@ class Updater {
       if (changes_[object].rebuilt) rebuilt.push_back(object);
     }
     progress_.Begin(FitProgress::Phase::kFeatures, 0.8);
-    RETURN_IF_ERROR(progress_.ForEach(rebuilt.size(), 8, [&](int i) { return Rebuild(rebuilt[i]); }));
+    RETURN_IF_ERROR(
+        progress_.ForEach(rebuilt.size(), 8, [&](int i) { return Rebuild(rebuilt[i]); }));
 
     progress_.Begin(FitProgress::Phase::kTree, 0.2);
     ASSIGN_OR_RETURN(TreeParts parts, LearnTree());
     std::vector<Advice> advice = FindConfusions(parts, rebuilt);
     for (const int object : rebuilt) AdviseOnViews(*changes_[object].source, advice);
     RETURN_IF_ERROR(progress_.Report(1));
-    return FittedModel{std::make_shared<const TreeModel>(std::move(parts)), progress_.state(), std::move(advice)};
+    return FittedModel{std::make_shared<const TreeModel>(std::move(parts)), progress_.state(),
+                       std::move(advice)};
   }
 
  private:
-  const TaughtObject& Object(int object) const { return drafts_[object] ? *drafts_[object] : *changes_[object].earlier; }
+  const TaughtObject& Object(int object) const {
+    return drafts_[object] ? *drafts_[object] : *changes_[object].earlier;
+  }
 
   absl::Status Rebuild(int object) {
     const Change& change = changes_[object];
@@ -129,13 +142,15 @@ class Updater {
       views[view] = ViewFeatures::Of(crop, space.Embed(crop), space.lai);
       // The object's copies are dealt out evenly over its views.
       const int share = (view + 1) * kCopiesPerObject / count - view * kCopiesPerObject / count;
-      for (const Crop& copy : DisturbedCrops(cutout, space.lai ? 0 : std::min(share, kMaxCopiesPerView),
-                                             random_.Fork(kCopies).Fork(object).Fork(view))) {
+      for (const Crop& copy :
+           DisturbedCrops(cutout, space.lai ? 0 : std::min(share, kMaxCopiesPerView),
+                          random_.Fork(kCopies).Fork(object).Fork(view))) {
         copies[view].push_back({space.Embed(copy), {object, view}});
       }
       return absl::OkStatus();
     }));
-    for (std::vector<Example>& some : copies) std::ranges::move(some, std::back_inserter(copies_[object]));
+    for (std::vector<Example>& some : copies)
+      std::ranges::move(some, std::back_inserter(copies_[object]));
     drafts_[object].emplace(TaughtObject::Make(*change.source, views));
     return absl::OkStatus();
   }
@@ -172,8 +187,11 @@ class Updater {
   }
 
   absl::StatusOr<TreeParts> LearnTree() {
-    TreeParts parts{.space = parent_.space, .calibration = parent_.calibration, .fitted = parent_.fitted,
-                    .added = AddedSinceFit(parent_, changes_), .greedy = parent_.space->lai || options_.greedy};
+    TreeParts parts{.space = parent_.space,
+                    .calibration = parent_.calibration,
+                    .fitted = parent_.fitted,
+                    .added = AddedSinceFit(parent_, changes_),
+                    .greedy = parent_.space->lai || options_.greedy};
     std::vector<const TaughtObject*> objects;
     std::vector<BranchLayout> branches;
     int views = 0;
@@ -186,14 +204,16 @@ class Updater {
     const TreeLayout layout(NumberCategories(parts.categories), std::move(branches));
     const TreeSamples samples = ToSamples(ChooseExamples());
     Pegasos pegasos(layout, samples,
-                    {.lambda = options_.lambda, .iterations = options_.iterations,
+                    {.lambda = options_.lambda,
+                     .iterations = options_.iterations,
                      .population = views + (parts.space->lai ? 0 : CopiesInStudy(views))},
                     random_.Fork(kSteps), Inherit(layout, objects, parts.categories));
     RETURN_IF_ERROR(RunPegasos(pegasos, layout, {}, progress_));
 
     parts.trunk_weights = TrunkWeights(pegasos, layout);
     parts.objects = ParallelMap(changes_.size(), [&](int object) {
-      return drafts_[object] ? Finish(*std::move(drafts_[object]), object, pegasos, layout) : changes_[object].earlier;
+      return drafts_[object] ? Finish(*std::move(drafts_[object]), object, pegasos, layout)
+                             : changes_[object].earlier;
     });
     return parts;
   }
@@ -202,10 +222,12 @@ class Updater {
                  std::span<const std::string> categories) const {
     const Random random = random_.Fork(kInheritance);
     Matrix weights(layout.row_count(), kTreeInputSize);
-    weights.topRows(layout.trunk().node_count()) = InheritTrunk(parent_, objects, categories, random);
+    weights.topRows(layout.trunk().node_count()) =
+        InheritTrunk(parent_, objects, categories, random);
     for (int object = 0; object < std::ssize(changes_); ++object) {
       if (!drafts_[object]) continue;
-      weights.middleRows(layout.FirstRowOfBranch(object), layout.branch(object).nodes.node_count()) =
+      weights.middleRows(layout.FirstRowOfBranch(object),
+                         layout.branch(object).nodes.node_count()) =
           InheritBranch(changes_[object].earlier.get(), *drafts_[object], random.Fork(object));
     }
     return weights;
@@ -234,12 +256,13 @@ UpdatePlan PlanUpdate(const Model& parent, const TrainingSet& set, const FitOpti
   return growth > limit ? UpdatePlan::kWarmThenRefit : UpdatePlan::kWarm;
 }
 
-absl::StatusOr<FittedModel> UpdateModel(const Model& parent, const TrainingSet& set, const FitOptions& options,
-                                        const FitObserver& observer) {
+absl::StatusOr<FittedModel> UpdateModel(const Model& parent, const TrainingSet& set,
+                                        const FitOptions& options, const FitObserver& observer) {
   RETURN_IF_ERROR(CheckFitOptions(options));
   const TreeParts* parts = UpdatableParts(parent, options);
   if (parts == nullptr) {
-    return absl::FailedPreconditionError("only a tree or lai model can be updated, and only by its own method; train in full");
+    return absl::FailedPreconditionError(
+        "only a tree or lai model can be updated, and only by its own method; train in full");
   }
   const std::vector<std::string> known = parent.ObjectIds();
   RETURN_IF_ERROR(CheckTrainingSet(set, {known.begin(), known.end()}));

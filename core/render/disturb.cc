@@ -6,7 +6,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/angles.h"
-#include "core/base/knob.h"
 #include "core/codec/decode.h"
 #include "core/codec/encode.h"
 
@@ -19,15 +18,15 @@ constexpr float kObjectSide = 80;
 constexpr float kMaxRollDegrees = 17;
 
 // How often each disturbance is applied. Those that move the features most come most often.
-const float kSkewChance = Knob("Skew", 0.5F);
-const float kRollChance = Knob("Roll", 0.45F);
-const float kLooseBoxChance = Knob("LooseBox", 0.5F);
-const float kBackgroundChance = Knob("Background", 0.5F);
-const float kOcclusionChance = Knob("Occlusion", 0.35F);
-const float kLightChance = Knob("Light", 0.6F);
-const float kBlurChance = Knob("Blur", 0.25F);
-const float kJpegChance = Knob("Jpeg", 0.2F);
-const float kMaskChance = Knob("Mask", 0.1F);
+constexpr float kSkewChance = 0.5F;
+constexpr float kRollChance = 0.45F;
+constexpr float kLooseBoxChance = 0.5F;
+constexpr float kBackgroundChance = 0.5F;
+constexpr float kOcclusionChance = 0.35F;
+constexpr float kLightChance = 0.6F;
+constexpr float kBlurChance = 0.25F;
+constexpr float kJpegChance = 0.2F;
+constexpr float kMaskChance = 0.1F;
 
 // Mostly dull, as rooms are.
 cv::Vec3f RandomColour(Random& random) {
@@ -67,11 +66,13 @@ Cutout Reframe(const Cutout& cutout, Random& random) {
   // Narrower or lower, and sheared: roughly what a small step around or above the object does.
   cv::Matx22f skew = cv::Matx22f::eye();
   if (random.Chance(kSkewChance)) {
-    static const float A = Knob("ska", 0.3F);
+    static const float A = 0.3F;
     const float squeeze = random.Uniform(-A, A);
-    skew = cv::Matx22f{1 - std::max(squeeze, 0.F), 0, random.Uniform(-A, A) / 2, 1 + std::min(squeeze, 0.F)};
+    skew = cv::Matx22f{1 - std::max(squeeze, 0.F), 0, random.Uniform(-A, A) / 2,
+                       1 + std::min(squeeze, 0.F)};
   }
-  const cv::Point2f half = cv::Point2f(cutout.box.width * skew(0, 0), cutout.box.height * skew(1, 1)) * (scale / 2);
+  const cv::Point2f half =
+      cv::Point2f(cutout.box.width * skew(0, 0), cutout.box.height * skew(1, 1)) * (scale / 2);
   const cv::Point2f framed =
       random.Chance(0.5F) ? half : cv::Point2f(kObjectSide / 2, kObjectSide / 2);
   const bool loose = random.Chance(kLooseBoxChance);

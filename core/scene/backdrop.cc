@@ -38,7 +38,9 @@ std::vector<cv::Vec3f> PlainCorners(const cv::Mat3b& rgb) {
 // The outermost pixels, as one row.
 cv::Mat3b Edge(const cv::Mat3b& rgb) {
   cv::Mat3b edge;
-  cv::hconcat(std::vector<cv::Mat>{rgb.row(0), rgb.row(rgb.rows - 1), rgb.col(0).t(), rgb.col(rgb.cols - 1).t()}, edge);
+  cv::hconcat(std::vector<cv::Mat>{rgb.row(0), rgb.row(rgb.rows - 1), rgb.col(0).t(),
+                                   rgb.col(rgb.cols - 1).t()},
+              edge);
   return edge;
 }
 
@@ -96,9 +98,11 @@ cv::Mat1b Backdrop::Foreground(const cv::Mat3b& rgb) const {
   for (const auto& [direction, darkest, brightest] : surfaces_) {
     const auto along = direction[0] * red + direction[1] * green + direction[2] * blue;
     const Eigen::ArrayXf length = along.max(darkest).min(brightest);
-    const auto squared_distance = (red - length * direction[0]).square() + (green - length * direction[1]).square() +
+    const auto squared_distance = (red - length * direction[0]).square() +
+                                  (green - length * direction[1]).square() +
                                   (blue - length * direction[2]).square();
-    excess = excess.min(squared_distance - (kNoise + kTintPerLength * (length - kBlackLength).max(0)).square());
+    excess = excess.min(squared_distance -
+                        (kNoise + kTintPerLength * (length - kBlackLength).max(0)).square());
   }
   return cv::Mat1f(rgb.rows, rgb.cols, excess.data()) >= 0;
 }

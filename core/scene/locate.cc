@@ -81,7 +81,8 @@ std::optional<Cutout> TrimBackdrop(const cv::Mat3b& rgb) {
     const cv::Rect closer = Enlarge(cutout->box, reduced.size(), rgb.size());
     cutout = Separate(Reduce(rgb(closer), kWorkingSide), *backdrop);
   }
-  if (cutout && std::max(cutout->box.width, cutout->box.height) < kMinRegionSide) return std::nullopt;
+  if (cutout && std::max(cutout->box.width, cutout->box.height) < kMinRegionSide)
+    return std::nullopt;
   return cutout;
 }
 

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "core/base/knob.h"
 #include "core/base/parallel.h"
 #include "core/math/kernels.h"
 
@@ -13,14 +12,14 @@ namespace whatsit {
 namespace {
 
 // An SVM's C: lambda = 1 / (C n). Pegasos needs a few times C passes over the samples.
-const double kSlackCost = Knob("C", 2);
+constexpr double kSlackCost = 2;
 
 constexpr int kMinEpochLength = 20;
 constexpr int kUsualEpochs = 25;
 constexpr int kMaxEpochs = 200;
-// Converged: the objective's mean over the last kWindow epochs is less than this share below its mean
-// over those before.
-const double kMinGain = Knob("gain", 0.01);
+// Converged: the objective's mean over the last kWindow epochs is less than this share below its
+// mean over those before.
+constexpr double kMinGain = 0.01;
 constexpr int kWindow = 3;
 
 // Samples per task: fewer would cost more to hand out than to evaluate.
@@ -33,14 +32,17 @@ Pegasos::Pegasos(const TreeLayout& layout, const TreeSamples& samples,
     : layout_(layout),
       samples_(samples),
       options_(options),
-      lambda_(options.lambda.value_or(1 / (kSlackCost * options.population.value_or(samples.labels.size())))),
+      lambda_(options.lambda.value_or(
+          1 / (kSlackCost * options.population.value_or(samples.labels.size())))),
       epoch_length_(std::max<int>(kMinEpochLength, samples.labels.size() / options.batch_size)),
       random_(random),
       weights_(std::move(weights)) {
   if (weights_.size() == 0) {
     weights_ = Matrix::Zero(layout.row_count(), samples.features.cols());
   } else {
-    first_step_ = kUsualEpochs * std::max<int>(kMinEpochLength, options.population.value_or(samples.labels.size()) / options.batch_size);
+    first_step_ = kUsualEpochs * std::max<int>(kMinEpochLength,
+                                               options.population.value_or(samples.labels.size()) /
+                                                   options.batch_size);
     for (const auto& row : weights_.rowwise()) squared_norm_ += row.squaredNorm();
   }
 }
