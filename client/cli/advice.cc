@@ -20,6 +20,11 @@ std::string Sentence(const v1::Advice& advice) {
           advice.instance(), advice.confusion().other_instance(),
           100 * advice.confusion().share_of_views());
     case v1::Advice::kFewViews:
+      if (advice.few_views().view_count() == 0) {
+        return absl::StrFormat(
+            R"("%s" has no views to learn from, so this model does not know it: add some.)",
+            advice.instance());
+      }
       return absl::StrFormat(R"("%s" has only %s: show it from at least %d sides.)",
                              advice.instance(), Count(advice.few_views().view_count(), "view"),
                              advice.few_views().recommended_count());

@@ -11,6 +11,8 @@ struct Confusion {
   float share_of_views = 0;
 };
 
+inline constexpr int kRecommendedViews = 8;
+
 // Too few to know the object from all sides.
 struct FewViews {
   int view_count = 0;

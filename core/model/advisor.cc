@@ -12,7 +12,6 @@
 namespace whatsit {
 namespace {
 
-constexpr int kRecommendedViews = 8;
 // The spacing of four even views, and a little more.
 constexpr float kMaxGapDegrees = 91;
 

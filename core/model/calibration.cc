@@ -1,6 +1,7 @@
 #include "core/model/calibration.h"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -48,11 +49,14 @@ struct WeightedTrial {
   float weight;
 };
 
-void Weigh(std::span<const Trial> trials, float total, std::vector<WeightedTrial>& weighted) {
+// `totals` are for trials of taught objects, and of strangers.
+void Weigh(std::span<const Trial> trials, std::array<float, 2> totals,
+           std::vector<WeightedTrial>& weighted) {
   int counts[2][2] = {};
   for (const Trial& trial : trials) ++counts[trial.stranger][trial.disturbed];
-  for (const Trial& trial : trials)
-    weighted.push_back({&trial, total / counts[trial.stranger][trial.disturbed]});
+  for (const Trial& trial : trials) {
+    weighted.push_back({&trial, totals[trial.stranger] / counts[trial.stranger][trial.disturbed]});
+  }
 }
 
 float Share(bool holds, float share) { return holds ? share : 1 - share; }
@@ -77,11 +81,15 @@ Vector Regress(const std::vector<WeightedTrial>& trials, Calibration::Regression
 
 Calibration Calibration::Fit(std::span<const Trial> taught, int object_count,
                              std::span<const Trial> prior) {
-  const float prior_share = kPriorObjects / (kPriorObjects + object_count);
+  // One object has no strangers to offer, and objects with one view have no new views.
+  const auto prior_share = [&](bool stranger) {
+    const bool offered = std::ranges::count(taught, stranger, &Trial::stranger) > 0;
+    return offered ? kPriorObjects / (kPriorObjects + object_count) : 1;
+  };
   std::vector<WeightedTrial> trials;
-  Weigh(taught, 1 - prior_share, trials);
+  Weigh(taught, {1 - prior_share(false), 1 - prior_share(true)}, trials);
   std::vector<WeightedTrial> category_trials = trials;
-  Weigh(prior, prior_share, trials);
+  Weigh(prior, {prior_share(false), prior_share(true)}, trials);
   // How alike the instances of a category are, only the user's own objects can show.
   std::copy_if(trials.begin() + taught.size(), trials.end(), std::back_inserter(category_trials),
                [](const WeightedTrial& t) { return t.trial->strange_category; });

@@ -6,11 +6,9 @@
 
 #include "core/base/parallel.h"
 #include "core/base/status.h"
-#include "core/image/region.h"
 #include "core/model/eigenspace_model.h"
 #include "core/model/eigenspace_parts.h"
 #include "core/model/progress.h"
-#include "core/scene/locate.h"
 
 namespace whatsit {
 namespace {
@@ -29,9 +27,8 @@ constexpr float kDistanceShare = 0.25F;
 constexpr float kResidualShare = 0.5F;
 
 absl::StatusOr<Matrix> LoadAppearance(const TrainingView& view) {
-  ASSIGN_OR_RETURN(const Sighting sighting, view.load());
-  ASSIGN_OR_RETURN(const cv::Rect bounds, RegionBounds(sighting));
-  return NormaliseAppearance(LocateObject(sighting, bounds));
+  ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(view));
+  return NormaliseAppearance(cutout);
 }
 
 // The object's mean step; absent if all its views are the same.

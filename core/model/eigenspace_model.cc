@@ -82,6 +82,9 @@ class EigenspaceModel final : public Model {
 
     const Guess& first = guesses.front();
     Recognition recognition{.box = bounds, .category_confidence = CategoryConfidence(guesses)};
+    if (const std::string& category = parts_.objects[first.object].category; !category.empty()) {
+      recognition.trained_category = category;
+    }
     recognition.instance_known = first.candidate.confidence >= options.min_confidence;
     recognition.category_known = recognition.category_confidence >= options.min_confidence;
     recognition.angle_known = recognition.instance_known && first.bands_agree_on_angle;

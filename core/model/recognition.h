@@ -54,6 +54,9 @@ struct Recognition {
   std::vector<Candidate> candidates;
   // The probability that the object is of the first candidate's category.
   float category_confidence = 0;
+  // The category that this is about, as the model was taught it; absent if it was given none. If
+  // the object has moved to another since, only its own confidence speaks for that one.
+  std::optional<std::string> trained_category;
   bool instance_known = false;
   // Also true whenever the instance is known.
   bool category_known = false;

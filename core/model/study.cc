@@ -36,12 +36,6 @@ Crop DisturbedCrop(const Cutout& cutout, Random random) {
 
 }  // namespace
 
-absl::StatusOr<Cutout> LoadCutout(const TrainingView& view) {
-  ASSIGN_OR_RETURN(const Sighting sighting, view.load());
-  ASSIGN_OR_RETURN(const cv::Rect bounds, RegionBounds(sighting));
-  return LocateObject(sighting, bounds);
-}
-
 std::vector<Crop> DisturbedCrops(const Cutout& cutout, int count, const Random& random) {
   std::vector<Crop> crops(count);
   if (count == 0) return crops;

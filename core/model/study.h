@@ -11,9 +11,6 @@
 
 namespace whatsit {
 
-// Loads a view, locates its object and cuts it out.
-absl::StatusOr<Cutout> LoadCutout(const TrainingView& view);
-
 // Crops of `count` disturbed copies of an object, each located afresh as a query would be.
 std::vector<Crop> DisturbedCrops(const Cutout& cutout, int count, const Random& random);
 

@@ -3,6 +3,9 @@
 #include <cmath>
 
 #include "absl/strings/str_format.h"
+#include "core/base/status.h"
+#include "core/image/region.h"
+#include "core/scene/locate.h"
 
 namespace whatsit {
 namespace {
@@ -13,6 +16,12 @@ bool IsValid(const Viewpoint& viewpoint) {
 }
 
 }  // namespace
+
+absl::StatusOr<Cutout> LoadCutout(const TrainingView& view) {
+  ASSIGN_OR_RETURN(const Sighting sighting, view.load());
+  ASSIGN_OR_RETURN(const cv::Rect bounds, RegionBounds(sighting));
+  return LocateObject(sighting, bounds);
+}
 
 absl::Status CheckTrainingSet(const TrainingSet& set, const std::set<std::string>& known_ids) {
   if (set.empty()) return absl::InvalidArgumentError("there are no objects to learn");

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/angles.h"
-#include "core/image/frame.h"
+#include "core/image/crop.h"
 
 namespace whatsit {
 
@@ -32,6 +32,9 @@ struct TrainingObject {
 
 // The model depends on the order of objects and views, and not on their ids.
 using TrainingSet = std::vector<TrainingObject>;
+
+// Loads a view and locates its object.
+absl::StatusOr<Cutout> LoadCutout(const TrainingView& view);
 
 // InvalidArgument, naming the object, unless the set is as described above. Objects with
 // `known_ids` need no views.

@@ -138,7 +138,7 @@ TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count, float max_dam
     std::ranges::stable_partition(look.ranked,
                                   [&](const Hypothesis& h) { return h.object == chosen; });
   } else {
-    look.ranked = gallery_.Rank(observation, objects, count);
+    look.ranked = gallery_.Rank(observation, objects, std::max(count, 2));
   }
   // A caller who wants more candidates than the beam holds gets the rest from a wider one.
   if (count > std::ssize(objects)) {
@@ -146,8 +146,14 @@ TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count, float max_dam
       if (std::ranges::find(objects, more.object) == objects.end()) look.ranked.push_back(more);
     }
   }
+  // Twins both match well, and must share the confidence that either would have alone.
+  const auto probability = [&](size_t rank) {
+    return rank < look.ranked.size()
+               ? parts_.calibration.InstanceProbability(look.ranked[rank].evidence)
+               : 0;
+  };
+  look.confidence = probability(0) / std::max(1.F, probability(0) + probability(1));
   look.ranked.resize(std::min<size_t>(count, look.ranked.size()));
-  look.confidence = parts_.calibration.InstanceProbability(look.ranked.front().evidence);
   return look;
 }
 
@@ -157,6 +163,7 @@ Recognition TreeModel::Answer(const Look& look, const RecognizeOptions& options)
                           .instance_known = look.confidence >= options.min_confidence,
                           .path = PathTo(best.object, look.tree_input)};
   if (!parts_.categories[best.object].empty()) {
+    recognition.trained_category = parts_.categories[best.object];
     recognition.category_confidence +=
         (1 - look.confidence) * parts_.calibration.CategoryProbability(best.evidence);
   }
@@ -166,7 +173,7 @@ Recognition TreeModel::Answer(const Look& look, const RecognizeOptions& options)
   if (!parts_.space->lai) readings = RolledPoseDescriptors(look.crop);
   // Each probability is estimated on its own. Together they must fall, and sum to at most 1.
   float unclaimed = 1;
-  float ceiling = 1;
+  float ceiling = look.confidence;
   for (const Hypothesis& hypothesis : look.ranked) {
     const TaughtObject& object = *parts_.objects[hypothesis.object];
     ceiling =

@@ -87,8 +87,8 @@ Chunk TrunkChunk(const TreeParts& parts) {
   message.set_greedy(parts.greedy);
   message.set_fitted_objects(parts.fitted.objects);
   message.set_fitted_views(parts.fitted.views);
-  message.set_added_objects(parts.added.objects);
-  message.set_added_views(parts.added.views);
+  message.set_changed_objects(parts.changed.objects);
+  message.set_changed_views(parts.changed.views);
   *message.mutable_calibration() = ToStored(parts.calibration.coefficients);
   return ToChunk(message);
 }
@@ -98,7 +98,7 @@ absl::Status ReadTrunk(const Chunk& chunk, TreeParts& parts) {
   parts.categories.assign(message.categories().begin(), message.categories().end());
   parts.greedy = message.greedy();
   parts.fitted = {message.fitted_objects(), message.fitted_views()};
-  parts.added = {message.added_objects(), message.added_views()};
+  parts.changed = {message.changed_objects(), message.changed_views()};
   const int nodes = Grouping(NumberCategories(parts.categories)).node_count();
   ASSIGN_OR_RETURN(parts.trunk_weights, Sized(message.weights(), nodes, kTreeInputSize));
   ASSIGN_OR_RETURN(parts.calibration.coefficients,

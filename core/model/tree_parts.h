@@ -36,9 +36,9 @@ struct TreeParts {
 
   std::shared_ptr<const FeatureSpace> space;
   Calibration calibration;
-  // What those two were learned from, and what warm updates have added since.
+  // What those two were learned from, and what warm updates have changed since.
   Census fitted;
-  Census added;
+  Census changed;
 
   // By object. An empty category: it stands alone.
   std::vector<SharedObject> objects;

@@ -75,13 +75,16 @@ std::vector<Change> Compare(const TreeParts& parent, const TrainingSet& set) {
   return changes;
 }
 
-Census AddedSinceFit(const TreeParts& parent, const std::vector<Change>& changes) {
-  Census added = parent.added;
+Census ChangedSinceFit(const TreeParts& parent, const std::vector<Change>& changes) {
+  // Deletions and moves outdate the calibration as additions do.
+  Census changed = parent.changed;
+  changed.objects += static_cast<int>(parent.objects.size());
   for (const Change& change : changes) {
-    added.objects += change.earlier == nullptr;
-    added.views += change.new_views;
+    if (change.earlier != nullptr) --changed.objects;
+    changed.objects += change.earlier == nullptr || change.moved;
+    changed.views += change.new_views;
   }
-  return added;
+  return changed;
 }
 
 // Null unless `model` is a tree model of the wanted method.
@@ -190,7 +193,7 @@ class Updater {
     TreeParts parts{.space = parent_.space,
                     .calibration = parent_.calibration,
                     .fitted = parent_.fitted,
-                    .added = AddedSinceFit(parent_, changes_),
+                    .changed = ChangedSinceFit(parent_, changes_),
                     .greedy = parent_.space->lai || options_.greedy};
     std::vector<const TaughtObject*> objects;
     std::vector<BranchLayout> branches;
@@ -248,9 +251,9 @@ class Updater {
 UpdatePlan PlanUpdate(const Model& parent, const TrainingSet& set, const FitOptions& options) {
   const TreeParts* parts = UpdatableParts(parent, options);
   if (parts == nullptr) return UpdatePlan::kRefit;
-  const Census added = AddedSinceFit(*parts, Compare(*parts, set));
-  const double growth = std::max(static_cast<double>(added.objects) / parts->fitted.objects,
-                                 static_cast<double>(added.views) / parts->fitted.views);
+  const Census changed = ChangedSinceFit(*parts, Compare(*parts, set));
+  const double growth = std::max(static_cast<double>(changed.objects) / parts->fitted.objects,
+                                 static_cast<double>(changed.views) / parts->fitted.views);
   if (growth >= kMostlyNew) return UpdatePlan::kRefit;
   const double limit = parts->fitted.objects >= kLargeObjects ? kOutgrownLarge : kOutgrownSmall;
   return growth > limit ? UpdatePlan::kWarmThenRefit : UpdatePlan::kWarm;

@@ -16,6 +16,7 @@ namespace {
 constexpr float kObjectSide = 80;
 // A little past the 15 degrees that are promised, so that the limit is not the worst case.
 constexpr float kMaxRollDegrees = 17;
+constexpr float kMaxSkew = 0.3F;
 
 // How often each disturbance is applied. Those that move the features most come most often.
 constexpr float kSkewChance = 0.5F;
@@ -66,9 +67,8 @@ Cutout Reframe(const Cutout& cutout, Random& random) {
   // Narrower or lower, and sheared: roughly what a small step around or above the object does.
   cv::Matx22f skew = cv::Matx22f::eye();
   if (random.Chance(kSkewChance)) {
-    static const float A = 0.3F;
-    const float squeeze = random.Uniform(-A, A);
-    skew = cv::Matx22f{1 - std::max(squeeze, 0.F), 0, random.Uniform(-A, A) / 2,
+    const float squeeze = random.Uniform(-kMaxSkew, kMaxSkew);
+    skew = cv::Matx22f{1 - std::max(squeeze, 0.F), 0, random.Uniform(-kMaxSkew, kMaxSkew) / 2,
                        1 + std::min(squeeze, 0.F)};
   }
   const cv::Point2f half =

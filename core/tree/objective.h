@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "core/math/matrix.h"
 #include "core/tree/layout.h"
@@ -34,9 +35,25 @@ struct SampleLoss {
   float value() const { return terms[0].slack + terms[1].slack + terms[2].slack; }
 };
 
+// Among more siblings than this, scoring all would make training quadratic in the number of
+// objects.
+inline constexpr int kMaxRivals = 192;
+
+// Which rivals to try among so many: a run of kMaxRivals siblings, and those that have lately
+// beaten the true node. The loss is then a lower bound, which tightens as the lists fill.
+struct RivalSample {
+  using Recent = std::array<int, 8>;
+
+  // Where the run starts, modulo the number of siblings.
+  unsigned start = 0;
+  // By row of the weights, rows of its siblings or Grouping::kNone.
+  std::span<const Recent> recent;
+};
+
 // For the classifiers `scale` * `weights`, one per row of the layout. `x` has as many numbers as
-// they have columns; a constant among them gives the classifiers their bias.
+// they have columns; a constant among them gives the classifiers their bias. Exact without
+// `sample`.
 SampleLoss EvaluateLoss(const TreeLayout& layout, const Matrix& weights, float scale,
-                        const float* x, TreeLabel label);
+                        const float* x, TreeLabel label, const RivalSample* sample = nullptr);
 
 }  // namespace whatsit

@@ -36,7 +36,9 @@ Pegasos::Pegasos(const TreeLayout& layout, const TreeSamples& samples,
           1 / (kSlackCost * options.population.value_or(samples.labels.size())))),
       epoch_length_(std::max<int>(kMinEpochLength, samples.labels.size() / options.batch_size)),
       random_(random),
+      recent_rivals_(layout.row_count()),
       weights_(std::move(weights)) {
+  for (RivalSample::Recent& rivals : recent_rivals_) rivals.fill(Grouping::kNone);
   if (weights_.size() == 0) {
     weights_ = Matrix::Zero(layout.row_count(), samples.features.cols());
   } else {
@@ -53,8 +55,10 @@ void Pegasos::Step() {
   std::vector<SampleLoss> losses(size);
   ParallelFor((size + kGrain - 1) / kGrain, [&](int task) {
     for (int i = task * kGrain; i < std::min(size, (task + 1) * kGrain); ++i) {
+      const RivalSample rivals{static_cast<unsigned>(random_.Fork(iteration_).Fork(i).Bits()),
+                               recent_rivals_};
       losses[i] = EvaluateLoss(layout_, weights_, scale_, &samples_.features(batch[i], 0),
-                               samples_.labels[batch[i]]);
+                               samples_.labels[batch[i]], &rivals);
     }
   });
   double total_loss = 0;
@@ -67,6 +71,7 @@ void Pegasos::Step() {
   for (int i = 0; i < size; ++i) {
     for (const Violation& term : losses[i].terms) {
       if (term.slack == 0) continue;
+      Remember(term);
       AddToRow(term.truth, step, &samples_.features(batch[i], 0));
       AddToRow(term.rival, -step, &samples_.features(batch[i], 0));
     }
@@ -110,6 +115,14 @@ void Pegasos::AddToRow(int row, float amount, const float* x) {
   kernels::AddScaled(x, amount, size, w);
   kernels::Dots(w, 1, size, x, &after);
   squared_norm_ = std::max(0.0, squared_norm_ + double{amount} * (double{before} + after));
+}
+
+// Most recent first.
+void Pegasos::Remember(const Violation& violation) {
+  RivalSample::Recent& rivals = recent_rivals_[violation.truth];
+  const auto place = std::find(rivals.begin(), rivals.end() - 1, violation.rival);
+  *place = violation.rival;
+  std::rotate(rivals.begin(), place, place + 1);
 }
 
 void Pegasos::Rescale(double factor) {

@@ -58,6 +58,7 @@ class Pegasos {
  private:
   std::vector<int> NextBatch();
   void AddToRow(int row, float amount, const float* x);
+  void Remember(const Violation& violation);
   void Rescale(double factor);
   void Record(double batch_objective);
 
@@ -69,6 +70,7 @@ class Pegasos {
   int epoch_length_;
   Random random_;
   std::vector<int> unseen_;
+  std::vector<RivalSample::Recent> recent_rivals_;
 
   // W = scale_ * weights_, so that shrinking all of it is one multiplication.
   Matrix weights_;

@@ -38,8 +38,10 @@ void WriteKnown(const Recognition& recognition, const ObjectNames& names,
   const Candidate& best = recognition.candidates.front();
   const ObjectName& name = names.at(best.object_id);
   answer.set_confidence(best.confidence);
-  answer.set_category_confidence(recognition.category_confidence);
-  if (recognition.category_known && !name.category.empty()) answer.set_category(name.category);
+  const bool moved = recognition.trained_category.value_or(name.category) != name.category;
+  answer.set_category_confidence(moved ? best.confidence : recognition.category_confidence);
+  const bool category_known = moved ? recognition.instance_known : recognition.category_known;
+  if (category_known && !name.category.empty()) answer.set_category(name.category);
   if (!recognition.instance_known) return;
   answer.set_instance(name.instance);
   if (best.elevation_degrees) answer.set_elevation_degrees(*best.elevation_degrees);

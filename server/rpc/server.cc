@@ -77,6 +77,16 @@ class RunningServer final : public Server {
     return absl::OkStatus();
   }
 
+  absl::Status ResumeRefit() {
+    ASSIGN_OR_RETURN(const std::vector<ModelEntry> entries, models_.All());
+    for (const ModelEntry& entry : entries) {
+      if (entry.record.origin() == v1::Model::IMPORTED) continue;
+      trainer_.ResumeRefit(entry.record);
+      break;
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status Listen() {
     v1::KeepGrpcRunningUntilExit();
     EnableHealthAndReflection();
@@ -126,6 +136,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   auto server = std::make_unique<RunningServer>(*std::move(database), options, engine);
   if (const absl::Status status = server->LoadActiveModel(); !status.ok()) return unusable(status);
   RETURN_IF_ERROR(server->Listen());
+  RETURN_IF_ERROR(server->ResumeRefit());
   return server;
 }
 

@@ -4,6 +4,7 @@
 #include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -45,6 +46,15 @@ ModelEntry EntryOf(const v1::TrainingSettings& settings, const TrainingData& dat
 bool Suits(const ModelEntry& entry, const v1::TrainingSettings& settings) {
   return entry.record.origin() != v1::Model::IMPORTED &&
          AreOfOneLine(entry.record.settings(), settings);
+}
+
+// An object with no views, such as an imported one, drops out of a trained model.
+void AdviseOnForgotten(const Model& before, const Model& after, std::vector<Advice>& advice) {
+  const std::vector<std::string> ids = after.ObjectIds();
+  const std::unordered_set<std::string> kept(ids.begin(), ids.end());
+  for (const std::string& id : before.ObjectIds()) {
+    if (!kept.contains(id)) advice.insert(advice.begin(), {id, FewViews{0, kRecommendedViews}});
+  }
 }
 
 // Aborted means that what an attempt had read no longer holds, as when a view has been deleted.
@@ -201,6 +211,9 @@ absl::StatusOr<v1::TrainResponse> ModelBuilder::Publish(Draft draft, const Model
   *draft.entry.record.mutable_training_duration() =
       google::protobuf::util::TimeUtil::MillisecondsToDuration(Since(run.start).count());
   run.job.Report(SavingEvent(draft.entry.record));
+  if (const absl::StatusOr<Snapshot> active = registry_->Get(""); active.ok()) {
+    AdviseOnForgotten(*active->model, *draft.model, draft.advice);
+  }
   ASSIGN_OR_RETURN(const v1::Model record, registry_->Publish(draft.entry, draft.model, base));
   ASSIGN_OR_RETURN(v1::TrainResponse event, Done(record, /*unchanged=*/false));
   AddAdvice(draft.advice, *registry_->Names(), event);

@@ -61,6 +61,11 @@ absl::StatusOr<std::shared_ptr<const TrainingJob>> Trainer::Submit(
   return job;
 }
 
+void Trainer::ResumeRefit(const v1::Model& newest) {
+  const std::lock_guard lock(mutex_);
+  PlanRefit(newest);
+}
+
 std::shared_ptr<const TrainingJob> Trainer::Current() const {
   const std::lock_guard lock(mutex_);
   return FirstJob();

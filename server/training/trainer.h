@@ -29,6 +29,9 @@ class Trainer {
   // settings; ResourceExhausted if too many jobs wait; Unavailable after Stop.
   absl::StatusOr<std::shared_ptr<const TrainingJob>> Submit(const v1::TrainRequest& request);
 
+  // Takes up the refit of `newest`, if it is outgrown, as after a restart.
+  void ResumeRefit(const v1::Model& newest);
+
   // The running training or else the refit. Null if there is neither.
   std::shared_ptr<const TrainingJob> Current() const;
 

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "core/codec/encode.h"
+#include "server/rpc/answer.h"
 #include "tests/server/server_fixture.h"
 
 namespace whatsit::server {
@@ -162,6 +163,20 @@ TEST_F(Recognizing, AnOlderVersionAnswersOnRequest) {
 TEST_F(Recognizing, ANewCategoryShowsWithoutTraining) {
   Upload({GreyView("rock", 100, "stone")});
   EXPECT_EQ(Answer(Ask(100)).category(), "stone");
+}
+
+TEST(WriteAnswer, AMovedObjectLendsItsNewCategoryToNoStranger) {
+  const Recognition stranger{.candidates = {{.object_id = "id", .confidence = 0.2F}},
+                             .category_confidence = 0.99F,
+                             .trained_category = "cup",
+                             .category_known = true};
+  v1::RecognizedObject kept;
+  WriteAnswer(stranger, {{"id", {"mug", "cup"}}}, {}, kept);
+  EXPECT_EQ(kept.category(), "cup");
+  v1::RecognizedObject moved;
+  WriteAnswer(stranger, {{"id", {"mug", "tool"}}}, {}, moved);
+  EXPECT_FALSE(moved.has_category());
+  EXPECT_EQ(moved.category_confidence(), 0.2F);
 }
 
 TEST_F(Recognizing, EveryReplyComesFromOneVersionWhileModelsAreSwapped) {

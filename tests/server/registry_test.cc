@@ -158,6 +158,18 @@ TEST_F(Managing, AnExportHasCurrentNamesAndAnswersInAnEmptyDatabase) {
   EXPECT_EQ(client->ListObjects()->size(), 1);
 }
 
+TEST_F(Managing, ATrainingNamesTheImportedObjectsThatItLeavesOut) {
+  const std::string file = Export("1");
+  MoveToAnEmptyDatabase();
+  ASSERT_OK(Import(file));
+  ASSERT_OK(client->ActivateModel("latest"));
+  Upload({GreyView("pot", 200)});
+  ASSERT_OK_AND_ASSIGN(const v1::TrainResponse last, client->Train({}));
+  ASSERT_EQ(last.advice_size(), 1);
+  EXPECT_EQ(last.advice(0).instance(), "mug");
+  EXPECT_EQ(last.advice(0).few_views().view_count(), 0);
+}
+
 TEST_F(Managing, AnImportedNamesakeIsRenamedAndDeletedWithTheTaughtObject) {
   const std::string file = Export("2");
   MoveToAnEmptyDatabase();

@@ -120,6 +120,13 @@ TEST_F(Refit, IsTakenUpAgainByTheNextTrainingAfterARestart) {
   EXPECT_EQ(Finish(trainer->Current()).origin(), v1::Model::REFIT);
 }
 
+TEST_F(Refit, CanBeResumedWithNoTraining) {
+  Outgrow();
+  Restart();
+  trainer->ResumeRefit(models->Get(2)->record);
+  EXPECT_EQ(Finish(trainer->Current()).origin(), v1::Model::REFIT);
+}
+
 TEST_F(Refit, CanBeCancelled) {
   const Job refit = Outgrow();
   EXPECT_EQ(trainer->CancelCurrent(), refit);

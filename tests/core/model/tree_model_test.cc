@@ -143,6 +143,19 @@ TEST(TreeModel, OneViewOfOneObjectWithNoLabelsIsADatabase) {
   EXPECT_EQ(std::get<FewViews>(fitted.advice[0].problem).view_count, 1);
 }
 
+TEST(TreeModel, NamesManyObjectsThatHaveOneViewEach) {
+  constexpr int kCount = 60;
+  TrainingSet set;
+  for (int object = 0; object < kCount; ++object) set.push_back(Turned(2 * object, 1));
+  ASSERT_OK_AND_ASSIGN(const FittedModel fitted, FitModel(set, {}));
+  int named = 0;
+  for (int object = 0; object < kCount; ++object) {
+    const Recognition result = fitted.model->Recognize(Photograph(2 * object, 4), {}).value();
+    named += result.instance_known && result.candidates[0].object_id == set[object].id;
+  }
+  EXPECT_GE(named, 0.85 * kCount);
+}
+
 TEST(TreeModel, LaisMethodSeesNoColourAndAnswersWithALeafsAngle) {
   ASSERT_OK_AND_ASSIGN(const FittedModel fitted,
                        FitModel(TurnedSet(4), {.method = Method::kLai, .iterations = 250}));

@@ -116,6 +116,15 @@ TEST(UpdateModel, AdvisesOnTwinsFewViewsAndGaps) {
   EXPECT_THAT(Update(With({Turned(12)})).advice, IsEmpty());
 }
 
+TEST(UpdateModel, NamesNeitherOfTwins) {
+  TrainingObject twin = Turned(2);
+  twin.id = "twin";
+  ASSERT_OK_AND_ASSIGN(const Recognition result,
+                       Update(With({twin})).model->Recognize(Photograph(2, 90), {}));
+  EXPECT_FALSE(result.instance_known);
+  EXPECT_LT(result.candidates[0].confidence, 0.7);
+}
+
 TEST(UpdateModel, RefusesAnotherMethodAndANewObjectWithNoViews) {
   EXPECT_THAT(UpdateModel(*Studio().model, Unchanged(), {.method = Method::kLai}),
               FailsWith(absl::StatusCode::kFailedPrecondition, "train in full"));
@@ -128,6 +137,11 @@ TEST(PlanUpdate, AsksForARefitAsGrowthAddsUp) {
   EXPECT_EQ(PlanUpdate(parent, With({Turned(12), Turned(13)}), {}), UpdatePlan::kWarm);
   EXPECT_EQ(PlanUpdate(parent, TurnedSet(2 * kStudioObjects), {}), UpdatePlan::kRefit);
   EXPECT_EQ(PlanUpdate(parent, Unchanged(), {.method = Method::kLai}), UpdatePlan::kRefit);
+
+  TrainingSet reshuffled = Unchanged();
+  reshuffled.pop_back();
+  reshuffled[0].category = reshuffled[2].category = "moved";
+  EXPECT_EQ(PlanUpdate(parent, reshuffled, {}), UpdatePlan::kWarmThenRefit);
 
   const FittedModel grown = Update(With({Turned(12), Turned(13)}));
   ASSERT_OK_AND_ASSIGN(const auto restarted, LoadModel(grown.model->ToChunks()));

@@ -175,6 +175,26 @@ TEST_F(Learning, SeparatesWhatCanBeSeparatedDownToThePose) {
   }
 }
 
+TEST_F(Learning, SeparatesMoreSiblingsThanItTriesAtOnce) {
+  Objects many;
+  for (int i = 0; i < 4 * kMaxRivals; ++i) many.push_back({i, std::vector<Viewpoint>(4)});
+  const TreeLayout tree = PaperTree(many).layout();
+  const TreeSamples views = SamplesOf(many, 48, 0.3F, random);
+  Pegasos pegasos(tree, views, {.lambda = 1e-4, .iterations = 400}, Random(4));
+  while (!pegasos.done()) pegasos.Step();
+
+  const Matrix weights = pegasos.Weights(0, tree.row_count());
+  const QuantisedMatrix quantised(weights);
+  double exact = 1e-4 / 2 * weights.squaredNorm();
+  for (int i = 0; i < views.features.rows(); ++i) {
+    ASSERT_EQ(Descend(tree.trunk(), quantised, views.features.row(i), 1).front().member,
+              views.labels[i].instance);
+    exact += EvaluateLoss(tree, weights, 1, &views.features(i, 0), views.labels[i]).value() /
+             views.labels.size();
+  }
+  EXPECT_NEAR(pegasos.objective(), exact, 0.05 * exact);
+}
+
 // Descent::score relies on it.
 TEST_F(Learning, KeepsTheSumOfSiblingsAtZero) {
   const Pegasos pegasos = Train({});
