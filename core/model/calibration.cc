@@ -113,9 +113,14 @@ Calibration Calibration::Fit(std::span<const Trial> taught, int object_count,
 }
 
 float Calibration::InstanceProbability(const Evidence& evidence) const {
-  return std::lerp(Probability(coefficients, kInstanceIfClean, evidence),
-                   Probability(coefficients, kInstanceIfDisturbed, evidence),
-                   Probability(coefficients, kIsDisturbed, evidence));
+  const float fitted = std::lerp(Probability(coefficients, kInstanceIfClean, evidence),
+                                 Probability(coefficients, kInstanceIfDisturbed, evidence),
+                                 Probability(coefficients, kIsDisturbed, evidence));
+  // The trials may hold no twins, but an update can add one. However well two objects match, a tie
+  // is an even chance; the rival must be a fifth farther away before the chance can reach 0.9.
+  constexpr float kTieSharpness = 12;
+  const float lead = Closeness(evidence.similarity) - Closeness(evidence.rival_similarity);
+  return std::min(fitted, Sigmoid(kTieSharpness * lead));
 }
 
 float Calibration::CategoryProbability(const Evidence& evidence) const {

@@ -14,7 +14,7 @@
 namespace whatsit {
 namespace {
 
-// The instances that the tree proposes for rescoring.
+// The instances that the tree proposes for rescoring. More were no better, even among 3,000.
 constexpr int kBeamWidth = 16;
 // A trimmed picture gets a second look if the answer is less sure, and the picture more damaged.
 constexpr float kSure = 0.9F;
@@ -138,7 +138,7 @@ TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count, float max_dam
     std::ranges::stable_partition(look.ranked,
                                   [&](const Hypothesis& h) { return h.object == chosen; });
   } else {
-    look.ranked = gallery_.Rank(observation, objects, std::max(count, 2));
+    look.ranked = gallery_.Rank(observation, objects, count);
   }
   // A caller who wants more candidates than the beam holds gets the rest from a wider one.
   if (count > std::ssize(objects)) {
@@ -146,14 +146,8 @@ TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count, float max_dam
       if (std::ranges::find(objects, more.object) == objects.end()) look.ranked.push_back(more);
     }
   }
-  // Twins both match well, and must share the confidence that either would have alone.
-  const auto probability = [&](size_t rank) {
-    return rank < look.ranked.size()
-               ? parts_.calibration.InstanceProbability(look.ranked[rank].evidence)
-               : 0;
-  };
-  look.confidence = probability(0) / std::max(1.F, probability(0) + probability(1));
   look.ranked.resize(std::min<size_t>(count, look.ranked.size()));
+  look.confidence = parts_.calibration.InstanceProbability(look.ranked.front().evidence);
   return look;
 }
 
@@ -173,7 +167,7 @@ Recognition TreeModel::Answer(const Look& look, const RecognizeOptions& options)
   if (!parts_.space->lai) readings = RolledPoseDescriptors(look.crop);
   // Each probability is estimated on its own. Together they must fall, and sum to at most 1.
   float unclaimed = 1;
-  float ceiling = look.confidence;
+  float ceiling = 1;
   for (const Hypothesis& hypothesis : look.ranked) {
     const TaughtObject& object = *parts_.objects[hypothesis.object];
     ceiling =

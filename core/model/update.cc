@@ -172,7 +172,7 @@ class Updater {
     }
     std::vector<Example> examples;
     Random random = random_.Fork(kReplay);
-    const int per_object = 1 + kReplayedViews / std::max<int>(1, unchanged.size());
+    const int per_object = std::max<int>(1, kReplayedViews / changes_.size());
     for (const int index : random.Sample(kReplayedViews, unchanged.size())) {
       const TaughtObject& object = Object(unchanged[index]);
       for (const int view : random.Sample(per_object, object.view_count())) {

@@ -37,7 +37,7 @@ struct SampleLoss {
 
 // Among more siblings than this, scoring all would make training quadratic in the number of
 // objects.
-inline constexpr int kMaxRivals = 192;
+inline constexpr int kMaxRivals = 96;
 
 // Which rivals to try among so many: a run of kMaxRivals siblings, and those that have lately
 // beaten the true node. The loss is then a lower bound, which tightens as the lists fill.
