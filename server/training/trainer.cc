@@ -99,9 +99,11 @@ void Trainer::Work(Queue& queue) {
       if (result.ok() && !stopped_) PlanRefit(result->model());
     }
     Log(result);
+    // A full training needs far more memory than serving, and the allocator would keep it. A warm
+    // one does not, and trimming holds up every thread that allocates.
+    const bool was_warm = result.ok() && result->model().origin() == v1::Model::WARM;
     job->Finish(std::move(result));
-    // Training needs far more memory than serving, and the allocator would keep it.
-    malloc_trim(0);
+    if (!was_warm) malloc_trim(0);
   }
 }
 
