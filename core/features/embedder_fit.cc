@@ -136,6 +136,7 @@ Discriminant Discriminate(Cholesky whitener, const CentredViews& sample, int cou
 Vector Damages(const Matrix& descriptions, const std::vector<DescribedView>& views,
                const Matrix& changes, const Matrix& axes, const Vector& mean) {
   std::vector<int> rows;
+  rows.reserve(views.size());
   for (const DescribedView& view : views) rows.push_back(view.row);
   const Matrix clean = MultiplyTransposed(descriptions(rows, Eigen::all).rowwise() - mean, axes);
   const Matrix moves = MultiplyTransposed(changes, axes);

@@ -46,7 +46,7 @@ Cutout ReduceCutout(const Cutout& cutout, int max_box_side) {
     inside(box - near.tl()).setTo(255, mask(box));
     const cv::Mat1b coverage = Resize(inside, reduced.rgb.size());
     // An object thinner than the new pixels covers none of them by half.
-    reduced.mask = coverage > *std::max_element(coverage.begin(), coverage.end()) / 2;
+    reduced.mask = coverage > *std::max_element(coverage.begin(), coverage.end()) / 2.0;
   }
   return reduced;
 }

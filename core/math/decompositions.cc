@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 #include "core/math/products.h"
@@ -86,12 +87,12 @@ Matrix Cholesky::Whiten(Matrix rows) const {
 
 Matrix Cholesky::UnwhitenAxes(Matrix rows) const {
   int done = 0;
-  for (auto inverse = inverses_.rbegin(); inverse != inverses_.rend(); ++inverse) {
-    const int width = inverse->cols();
+  for (const Matrix& inverse : std::views::reverse(inverses_)) {
+    const int width = inverse.cols();
     const int at = rows.cols() - done - width;
     auto solved = rows.middleCols(at, width);
     solved -= MultiplyTransposed(rows.rightCols(done), upper_.block(at, at + width, width, done));
-    solved = MultiplyTransposed(solved, *inverse);
+    solved = MultiplyTransposed(solved, inverse);
     done += width;
   }
   return rows;

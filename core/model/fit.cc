@@ -1,5 +1,7 @@
 #include "core/model/fit.h"
 
+#include <cmath>
+
 #include "absl/strings/str_format.h"
 #include "core/base/status.h"
 #include "core/model/advisor.h"
@@ -24,7 +26,8 @@ absl::Status CheckFitOptions(const FitOptions& options) {
         "lambda, iterations and greedy concern the tree, which the eigenspace method does not "
         "have; leave them out");
   }
-  if (options.lambda && !(*options.lambda >= kMinLambda && *options.lambda <= kMaxLambda)) {
+  if (options.lambda && (std::isnan(*options.lambda) || *options.lambda < kMinLambda ||
+                         *options.lambda > kMaxLambda)) {
     return absl::InvalidArgumentError(absl::StrFormat("lambda is %g; it must be from %g to %g",
                                                       *options.lambda, kMinLambda, kMaxLambda));
   }

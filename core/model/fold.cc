@@ -161,7 +161,7 @@ std::optional<Trial> Fold::Put(const Gallery& gallery, ObjectRange objects,
       strange_categories_[view.category] ? gallery.categories[truth] : Gallery::kNoCategory;
   std::vector<int> present;
   for (int object = 0; object < objects.count; ++object) {
-    if (!(stranger && object == truth) && gallery.categories[object] != absent_category)
+    if ((!stranger || object != truth) && gallery.categories[object] != absent_category)
       present.push_back(object);
   }
   if (present.empty()) return std::nullopt;

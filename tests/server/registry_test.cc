@@ -221,7 +221,7 @@ TEST_F(Managing, OthersCanFollowAndCancelATraining) {
   EXPECT_TRUE(client->CancelTraining().value());
   EXPECT_THAT(cancelled.get(), FailsWith(StatusCode::kCancelled, "was cancelled"));
 
-  const auto followed = start();
+  [[maybe_unused]] const auto followed = start();
   const auto last = client->FollowTraining([&](const v1::TrainResponse&) { fake.Release(); });
   EXPECT_EQ(last.value().value().model_version(), 3);
 }

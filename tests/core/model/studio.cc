@@ -4,7 +4,7 @@
 
 namespace whatsit {
 
-Sighting Photograph(int object, float angle_degrees, cv::Vec3b backdrop) {
+Sighting Photograph(int object, float angle_degrees, const cv::Vec3b& backdrop) {
   return RenderOnTurntable(MakeSyntheticObject(1, object / 2, object % 2),
                            {.angle_degrees = angle_degrees, .backdrop = backdrop});
 }

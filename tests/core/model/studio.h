@@ -13,7 +13,7 @@ namespace whatsit {
 inline constexpr int kStudioObjects = 8;
 inline constexpr int kStudioViews = 12;
 
-Sighting Photograph(int object, float angle_degrees, cv::Vec3b backdrop = {24, 24, 24});
+Sighting Photograph(int object, float angle_degrees, const cv::Vec3b& backdrop = {24, 24, 24});
 Sighting WithoutMask(Sighting sighting);
 
 // Its id is its number, and each view's id its angle.
