@@ -11,6 +11,10 @@ struct Cutout {
   cv::Mat1b mask;
   // Inside `rgb`.
   cv::Rect box;
+  // Empty, or of the size of `rgb`. Zero is a hole.
+  cv::Mat1f depth_metres;
+  // Of `rgb`, however that has been cut, turned or reduced.
+  std::optional<Camera> camera;
 };
 
 // An object at a fixed size: its box fills the longer side and keeps its aspect ratio.

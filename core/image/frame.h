@@ -19,6 +19,8 @@ struct Frame {
   // Empty, or registered to `rgb` and of its size. Zero is a hole.
   cv::Mat1f depth_metres;
   std::optional<Camera> camera;
+  // Against gravity, of unit length, in the optical frame: x right, y down, z forward.
+  std::optional<cv::Vec3f> up;
 };
 
 // Where in a frame an object is. With neither part, the frame shows one object.

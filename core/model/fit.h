@@ -12,6 +12,8 @@
 
 namespace whatsit {
 
+class Backbone;
+
 enum class Method {
   kTree,        // Both papers joined: the tree finds the object, and its manifold the angle.
   kLai,         // Lai, Bo, Ren and Fox 2011, as published.
@@ -21,6 +23,9 @@ enum class Method {
 struct FitOptions {
   Method method = Method::kTree;
   uint64_t seed = 0;
+  // Learned features for the pictures that leave Method::kTree unsure. The model keeps a share of
+  // it. The two papers' methods ignore it.
+  std::shared_ptr<const Backbone> backbone;
   // The rest concerns the tree, and is refused for the eigenspace method.
   // The weight of the regulariser in Lai's Eq. 9. Absent: chosen from the size of the set.
   std::optional<double> lambda;

@@ -7,8 +7,9 @@
 
 namespace whatsit {
 
-absl::StatusOr<std::shared_ptr<const Model>> LoadModel(std::span<const Chunk> chunks,
-                                                       const Model* base) {
+absl::StatusOr<std::shared_ptr<const Model>> LoadModel(
+    std::span<const Chunk> chunks, const Model* base,
+    std::shared_ptr<const Backbone> /*backbone*/) {
   ASSIGN_OR_RETURN(const stored::Header::Kind kind, CheckHeader(chunks));
   switch (kind) {
     case stored::Header::KIND_TREE: {

@@ -22,6 +22,18 @@ class Model {
   virtual absl::StatusOr<Recognition> Recognize(const Sighting& sighting,
                                                 const RecognizeOptions& options) const = 0;
 
+  // Looks for taught objects all over a frame, by colour alone, on the calling thread. Returns
+  // those that it can name, the surest first. FailedPrecondition if the method cannot search.
+  virtual absl::StatusOr<std::vector<Recognition>> Search(
+      const Frame& /*frame*/, const RecognizeOptions& /*options*/) const {
+    return absl::FailedPreconditionError(
+        "this model's method cannot search clutter; send depth, boxes or masks, or train with the "
+        "method 'tree'");
+  }
+
+  // Backbone::checksum of the backbone that it was trained with; empty if it needs none.
+  virtual std::string BackboneChecksum() const { return {}; }
+
   // The ids of the objects that it can answer with.
   virtual std::vector<std::string> ObjectIds() const = 0;
 

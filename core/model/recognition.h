@@ -34,6 +34,8 @@ struct Candidate {
   std::optional<float> elevation_degrees;
   // The taught view that matches best.
   std::string view_id;
+  // The sides of the object's upright box along its own axes, if its taught views tell.
+  std::optional<cv::Point3f> extent_metres;
 };
 
 // One node on the way from the root of the tree to the first candidate's leaf.
@@ -63,6 +65,8 @@ struct Recognition {
   // False if the instance is unknown, or its angle is no more than a guess: it has none, or the
   // object seems to be seen from a side that was not taught.
   bool angle_known = false;
+  // Whether the fast answer was unsure, and the model's backbone was asked.
+  bool used_backbone = false;
   // Empty if the method has no tree.
   std::vector<PathStep> path;
 };

@@ -89,7 +89,11 @@ std::optional<Cutout> TrimBackdrop(const cv::Mat3b& rgb) {
 }  // namespace
 
 Cutout LocateObject(const Sighting& sighting, const cv::Rect& bounds) {
-  Cutout as_given{.rgb = sighting.frame.rgb, .mask = sighting.region.mask, .box = bounds};
+  Cutout as_given{.rgb = sighting.frame.rgb,
+                  .mask = sighting.region.mask,
+                  .box = bounds,
+                  .depth_metres = sighting.frame.depth_metres,
+                  .camera = sighting.frame.camera};
   if (!as_given.mask.empty()) return as_given;
   return TrimBackdrop(as_given.rgb(bounds)).value_or(as_given);
 }
