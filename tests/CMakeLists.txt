@@ -1,17 +1,32 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# whatsit_test(<name> [ONE_PROCESS] SOURCES ... PRIVATE ...) defines the program <name>_test and
-# registers its cases: each on its own, or all together if they share a trained model.
+# whatsit_test(<name> [ONE_PROCESS] [SLOW] [THREADS] SOURCES ... PRIVATE ...) defines the program
+# <name>_test and registers its cases.
+#   ONE_PROCESS  They run together, because they share a trained model.
+#   SLOW         `./run test` leaves them out; `./run check slow` runs them.
+#   THREADS      `./run check threads` runs them under ThreadSanitizer, so they must not start gRPC.
+add_custom_target(thread_tests)
 function(whatsit_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg ONE_PROCESS "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ONE_PROCESS;SLOW;THREADS" "" "")
   whatsit_program(${name}_test ${arg_UNPARSED_ARGUMENTS} whatsit::test_support GTest::gmock_main)
   target_compile_options(${name}_test PRIVATE -O1)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  # One label says both, because gtest_discover_tests cannot pass on a list.
+  set(label quick)
+  if(arg_SLOW)
+    set(label slow)
+  endif()
+  if(arg_THREADS)
+    string(APPEND label -threads)
+    add_dependencies(thread_tests ${name}_test)
+  endif()
   if(arg_ONE_PROCESS)
     add_test(NAME ${name} COMMAND ${name}_test)
+    set_tests_properties(${name} PROPERTIES LABELS ${label})
   else()
-    gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+    gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+      PROPERTIES LABELS ${label})
   endif()
 endfunction()
 
