@@ -9,8 +9,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/cpp/credentials.h"
 #include "client/cpp/images.h"
 #include "client/cpp/upload.h"
+#include "client/cpp/watch.h"
+#include "whatsit/v1/backup.pb.h"
 #include "whatsit/v1/models.pb.h"
 #include "whatsit/v1/objects.pb.h"
 #include "whatsit/v1/recognition.pb.h"
@@ -22,20 +25,32 @@ namespace whatsit::client {
 struct ClientOptions {
   // How long a call waits for a server that neither accepts nor refuses the connection.
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(5);
-  // The deadline of every call but the streams (uploads, trainings, exports and imports), which
-  // last as long as the server answers pings. The default leaves time for a large photo on a poor
-  // link.
+  // The deadline of every call but the streams, which last as long as the server answers pings. It
+  // includes any retries. The default leaves time for a large photo on a poor link.
   std::chrono::milliseconds call_timeout = std::chrono::seconds(60);
+  // How long a call waits for a server that this client has reached before to come back. One that
+  // was never reached fails at once, since the address is then the likelier fault.
+  std::chrono::milliseconds restart_patience = std::chrono::seconds(30);
+  // How long a call that the server was too busy to take is offered again. Zero suits a caller who
+  // would rather send a newer frame.
+  std::chrono::milliseconds busy_patience = std::chrono::seconds(5);
+  Credentials credentials;
+  // Without this, a token goes to another machine only over TLS.
+  bool allow_token_in_clear = false;
 };
 
 // A whatsit server, as seen from a robot. Safe to share between threads; copies share one
 // connection, which the first call opens and later calls reopen if need be.
 //
 // Failures have the server's code and message (see object_database.proto). A server that cannot be
-// reached gives Unavailable, naming the address, the cause and the next step.
+// reached gives Unavailable, naming the address, the cause and the next step. A call that may have
+// reached the server is repeated only if repeating it can do no harm.
 class Client {
  public:
   using ProgressHandler = std::function<void(const v1::TrainResponse&)>;
+  // These take and give a file piece by piece. The reader's last is empty. A failure ends the call.
+  using PieceWriter = std::function<absl::Status(std::string_view)>;
+  using PieceReader = std::function<absl::StatusOr<std::string>()>;
 
   // `address` is HOST:PORT.
   explicit Client(const std::string& address, const ClientOptions& options = {});
@@ -45,6 +60,7 @@ class Client {
   absl::StatusOr<v1::RecognizeResponse> Recognize(v1::Image image) const;
   absl::StatusOr<v1::RecognizeResponse> Recognize(const cv::Mat& pixels, ChannelOrder order) const;
 
+  Watch StartWatch() const;
   Upload StartUpload() const;
 
   // Waits for the model and returns the last event, which has its version. `on_progress` gets every
@@ -84,13 +100,13 @@ class Client {
   absl::Status DeleteLabel(const std::string& label) const;
   absl::Status DeleteModel(const std::string& model) const;
 
-  // Hands a model's file to `write` piece by piece. A failure of that ends the call.
-  absl::Status ExportModel(const std::string& model,
-                           const std::function<absl::Status(std::string_view)>& write) const;
-  // Takes such a file from `read` piece by piece, up to an empty one. A failure of that ends the
-  // call.
-  absl::StatusOr<v1::ModelDetails> ImportModel(
-      const std::function<absl::StatusOr<std::string>()>& read) const;
+  absl::Status ExportModel(const std::string& model, const PieceWriter& write) const;
+  absl::StatusOr<v1::ModelDetails> ImportModel(const PieceReader& read) const;
+
+  // The file is whole only if this succeeds.
+  absl::Status Backup(const PieceWriter& write) const;
+  // FailedPrecondition if the server has data, unless `replace` is set.
+  absl::StatusOr<v1::RestoreResponse> Restore(const PieceReader& read, bool replace) const;
 
   absl::StatusOr<v1::ServerStatus> GetStatus() const;
 
