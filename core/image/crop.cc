@@ -25,7 +25,7 @@ cv::Mat Reduce(const cv::Mat& picture, int max_side) {
 }
 
 Cutout ReduceCutout(const Cutout& cutout, int max_box_side) {
-  const auto& [rgb, mask, box] = cutout;
+  const auto& [rgb, mask, box, depth_metres, camera] = cutout;
   const int box_side = std::max(box.width, box.height);
   const cv::Point margin(box_side / 2, box_side / 2);
   const cv::Rect near =
@@ -52,7 +52,7 @@ Cutout ReduceCutout(const Cutout& cutout, int max_box_side) {
 }
 
 Crop NormaliseScale(const Cutout& cutout, int side) {
-  const auto& [rgb, mask, box] = cutout;
+  const auto& [rgb, mask, box, depth_metres, camera] = cutout;
   // Even sizes keep the box exactly centred.
   const double scale = static_cast<double>(side) / std::max(box.width, box.height);
   const auto scaled = [&](int length) { return std::max(2, 2 * cvRound(length * scale / 2)); };
