@@ -1,0 +1,1 @@
+whatsit_library(backbone SOURCES without_runtime.cc PUBLIC whatsit::features)
