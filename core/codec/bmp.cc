@@ -6,7 +6,6 @@
 
 #include "core/base/status.h"
 #include "core/codec/formats.h"
-#include "core/image/samples.h"
 
 namespace whatsit::codec {
 namespace {
@@ -36,7 +35,7 @@ constexpr stbi_io_callbacks kCallbacks = {Read, Skip, AtEnd};
 
 }  // namespace
 
-absl::StatusOr<StoredImage> ReadBmp(std::string_view bytes) {
+absl::StatusOr<StoredImage> ReadBmp(std::string_view bytes, SizeCheck check_size) {
   int width = 0;
   int height = 0;
   int channels = 0;
@@ -45,7 +44,7 @@ absl::StatusOr<StoredImage> ReadBmp(std::string_view bytes) {
     return Unreadable("BMP", "it is damaged or run-length encoded");
   }
   // A negative height says that the top row comes first.
-  RETURN_IF_ERROR(CheckImageSize(width, std::abs(int64_t{height})));
+  RETURN_IF_ERROR(check_size(width, std::abs(int64_t{height})));
 
   Input input{bytes};
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(

@@ -18,7 +18,7 @@ using std::string_view_literals::operator""sv;
 struct Signature {
   // How a file starts; '?' stands for any byte.
   std::string_view start;
-  absl::StatusOr<codec::StoredImage> (*read)(std::string_view bytes);
+  absl::StatusOr<codec::StoredImage> (*read)(std::string_view bytes, codec::SizeCheck check_size);
 };
 
 constexpr auto kSignatures = std::to_array<Signature>({
@@ -47,16 +47,19 @@ bool Matches(const Signature& signature, std::string_view bytes) {
                             [](char wanted, char byte) { return wanted == '?' || wanted == byte; });
 }
 
-absl::StatusOr<codec::StoredImage> ReadUpright(std::string_view bytes) {
+absl::StatusOr<codec::StoredImage> Read(std::string_view bytes, codec::SizeCheck check_size) {
   for (const Signature& signature : kSignatures) {
-    if (!Matches(signature, bytes)) continue;
-    ASSIGN_OR_RETURN(codec::StoredImage image, signature.read(bytes));
-    image.samples = codec::SetUpright(image.samples, std::exchange(image.orientation, 1));
-    return image;
+    if (Matches(signature, bytes)) return signature.read(bytes, check_size);
   }
   return absl::InvalidArgumentError(absl::StrCat(
       "cannot decode the image: ", bytes.empty() ? "it is empty" : "its format is not supported",
       "; use JPEG, PNG, WebP, HEIC, TIFF, BMP or PNM"));
+}
+
+absl::StatusOr<codec::StoredImage> ReadUpright(std::string_view bytes) {
+  ASSIGN_OR_RETURN(codec::StoredImage image, Read(bytes, CheckImageSize));
+  image.samples = codec::SetUpright(image.samples, std::exchange(image.orientation, 1));
+  return image;
 }
 
 }  // namespace
@@ -64,6 +67,18 @@ absl::StatusOr<codec::StoredImage> ReadUpright(std::string_view bytes) {
 absl::Status codec::Unreadable(const std::string& format, const std::string& reason) {
   return absl::InvalidArgumentError(absl::StrCat("cannot decode the ", format, " image: ", reason,
                                                  "; copy or export the file again"));
+}
+
+absl::StatusOr<int64_t> CountPixels(std::string_view bytes) {
+  std::optional<int64_t> pixels;
+  const auto stop_at_header = [&](int64_t width, int64_t height) {
+    RETURN_IF_ERROR(CheckImageSize(width, height));
+    pixels = width * height;
+    return absl::CancelledError();
+  };
+  const absl::Status status = Read(bytes, stop_at_header).status();
+  if (!pixels) return status;
+  return *pixels;
 }
 
 absl::StatusOr<Picture> DecodePicture(std::string_view bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -12,6 +13,10 @@
 // damaged file, or an image over the limits. core/image/samples.h says what the values mean.
 
 namespace whatsit {
+
+// Width times height, from the header alone, so that a caller can set memory aside before it
+// decodes. Damage past the header goes unnoticed.
+absl::StatusOr<int64_t> CountPixels(std::string_view bytes);
 
 absl::StatusOr<Picture> DecodePicture(std::string_view bytes);
 

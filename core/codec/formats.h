@@ -1,13 +1,16 @@
 #pragma once
 
+#include <cstdint>
 #include <opencv2/core/mat.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
-// One reader per format, for decode.cc alone. Each calls CheckImageSize before it allocates.
+// One reader per format, for decode.cc alone. Each passes the size in the file's header to
+// `check_size` before it allocates, and gives up if that fails.
 
 namespace whatsit::codec {
 
@@ -22,13 +25,15 @@ struct StoredImage {
   std::optional<int> white;
 };
 
-absl::StatusOr<StoredImage> ReadBmp(std::string_view bytes);
-absl::StatusOr<StoredImage> ReadHeic(std::string_view bytes);
-absl::StatusOr<StoredImage> ReadJpeg(std::string_view bytes);
-absl::StatusOr<StoredImage> ReadPng(std::string_view bytes);
-absl::StatusOr<StoredImage> ReadPnm(std::string_view bytes);
-absl::StatusOr<StoredImage> ReadTiff(std::string_view bytes);
-absl::StatusOr<StoredImage> ReadWebp(std::string_view bytes);
+using SizeCheck = absl::FunctionRef<absl::Status(int64_t width, int64_t height)>;
+
+absl::StatusOr<StoredImage> ReadBmp(std::string_view bytes, SizeCheck check_size);
+absl::StatusOr<StoredImage> ReadHeic(std::string_view bytes, SizeCheck check_size);
+absl::StatusOr<StoredImage> ReadJpeg(std::string_view bytes, SizeCheck check_size);
+absl::StatusOr<StoredImage> ReadPng(std::string_view bytes, SizeCheck check_size);
+absl::StatusOr<StoredImage> ReadPnm(std::string_view bytes, SizeCheck check_size);
+absl::StatusOr<StoredImage> ReadTiff(std::string_view bytes, SizeCheck check_size);
+absl::StatusOr<StoredImage> ReadWebp(std::string_view bytes, SizeCheck check_size);
 
 inline constexpr char kTruncated[] = "it is truncated";
 

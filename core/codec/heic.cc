@@ -6,7 +6,6 @@
 #include "absl/cleanup/cleanup.h"
 #include "core/base/status.h"
 #include "core/codec/formats.h"
-#include "core/image/samples.h"
 
 namespace whatsit::codec {
 namespace {
@@ -42,7 +41,7 @@ absl::StatusOr<cv::Mat> Decode(const heif_image_handle& handle) {
 
 }  // namespace
 
-absl::StatusOr<StoredImage> ReadHeic(std::string_view bytes) {
+absl::StatusOr<StoredImage> ReadHeic(std::string_view bytes, SizeCheck check_size) {
   const std::unique_ptr<heif_context, decltype(&heif_context_free)> context(heif_context_alloc(),
                                                                             heif_context_free);
   RETURN_IF_ERROR(Check(heif_context_read_from_memory_without_copy(context.get(), bytes.data(),
@@ -52,7 +51,7 @@ absl::StatusOr<StoredImage> ReadHeic(std::string_view bytes) {
   RETURN_IF_ERROR(Check(heif_context_get_primary_image_handle(context.get(), &handle)));
   const int width = heif_image_handle_get_width(handle);
   const int height = heif_image_handle_get_height(handle);
-  RETURN_IF_ERROR(CheckImageSize(width, height));
+  RETURN_IF_ERROR(check_size(width, height));
   // A grid of tiles states its size a second time, and the two need not agree.
   heif_context_set_maximum_image_size_limit(context.get(), std::max(width, height) + kMaxPadding);
   ASSIGN_OR_RETURN(const cv::Mat samples, Decode(*handle));

@@ -112,7 +112,7 @@ void WriteRows(const cv::Mat3b& rgb, int quality, jpeg_compress_struct& info) {
 
 }  // namespace
 
-absl::StatusOr<codec::StoredImage> codec::ReadJpeg(std::string_view bytes) {
+absl::StatusOr<codec::StoredImage> codec::ReadJpeg(std::string_view bytes, SizeCheck check_size) {
   JpegErrors errors;
   jpeg_progress_mgr progress{.progress_monitor = LimitScans};
   jpeg_decompress_struct info{.err = &errors};
@@ -126,7 +126,7 @@ absl::StatusOr<codec::StoredImage> codec::ReadJpeg(std::string_view bytes) {
     jpeg_calc_output_dimensions(&info);
   });
   if (!has_header) return Unreadable("JPEG", errors.reason());
-  RETURN_IF_ERROR(CheckImageSize(info.output_width, info.output_height));
+  RETURN_IF_ERROR(check_size(info.output_width, info.output_height));
   if (info.out_color_space == JCS_UNKNOWN) return Unreadable("JPEG", "its colours are unknown");
 
   cv::Mat samples(static_cast<int>(info.output_height), static_cast<int>(info.output_width),

@@ -26,12 +26,12 @@ class PngReader {
   PngReader& operator=(const PngReader&) = delete;
   ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  absl::StatusOr<codec::StoredImage> Read() {
+  absl::StatusOr<codec::StoredImage> Read(codec::SizeCheck check_size) {
     if (info_ == nullptr) return absl::ResourceExhaustedError("no memory to decode a PNG");
     RETURN_IF_ERROR(Try([this] { ReadHeader(); }));
     const int64_t width = png_get_image_width(png_, info_);
     const int64_t height = png_get_image_height(png_, info_);
-    RETURN_IF_ERROR(CheckImageSize(width, height));
+    RETURN_IF_ERROR(check_size(width, height));
     const int depth = png_get_bit_depth(png_, info_) == 16 ? CV_16U : CV_8U;
     cv::Mat samples(static_cast<int>(height), static_cast<int>(width),
                     CV_MAKETYPE(depth, png_get_channels(png_, info_)));
@@ -112,8 +112,8 @@ absl::StatusOr<png_uint_32> PngFormat(int type) {
 
 }  // namespace
 
-absl::StatusOr<codec::StoredImage> codec::ReadPng(std::string_view bytes) {
-  return PngReader(bytes).Read();
+absl::StatusOr<codec::StoredImage> codec::ReadPng(std::string_view bytes, SizeCheck check_size) {
+  return PngReader(bytes).Read(check_size);
 }
 
 absl::StatusOr<std::string> EncodePng(const cv::Mat& samples) {

@@ -8,7 +8,6 @@
 #include "absl/strings/ascii.h"
 #include "core/base/status.h"
 #include "core/codec/formats.h"
-#include "core/image/samples.h"
 
 namespace whatsit::codec {
 namespace {
@@ -44,14 +43,14 @@ absl::StatusOr<int> TakeNumber(std::string_view& text, size_t max_digits = 9) {
   return number;
 }
 
-absl::StatusOr<Header> TakeHeader(std::string_view& bytes) {
+absl::StatusOr<Header> TakeHeader(std::string_view& bytes, SizeCheck check_size) {
   const int kind = bytes[1] - '0';
   bytes.remove_prefix(2);
   Header header{
       .is_text = kind <= 3, .is_bitmap = kind % 3 == 1, .channels = kind % 3 == 0 ? 3 : 1};
   ASSIGN_OR_RETURN(header.width, TakeNumber(bytes));
   ASSIGN_OR_RETURN(header.height, TakeNumber(bytes));
-  RETURN_IF_ERROR(CheckImageSize(header.width, header.height));
+  RETURN_IF_ERROR(check_size(header.width, header.height));
   if (!header.is_bitmap) {
     ASSIGN_OR_RETURN(header.white, TakeNumber(bytes));
   }
@@ -90,8 +89,8 @@ absl::StatusOr<cv::Mat> ReadSamples(const Header& header, std::string_view bytes
 
 }  // namespace
 
-absl::StatusOr<StoredImage> ReadPnm(std::string_view bytes) {
-  ASSIGN_OR_RETURN(const Header header, TakeHeader(bytes));
+absl::StatusOr<StoredImage> ReadPnm(std::string_view bytes, SizeCheck check_size) {
+  ASSIGN_OR_RETURN(const Header header, TakeHeader(bytes, check_size));
   ASSIGN_OR_RETURN(const cv::Mat samples, header.white > 255 ? ReadSamples<uint16_t>(header, bytes)
                                                              : ReadSamples<uint8_t>(header, bytes));
   return StoredImage{.samples = samples, .white = header.white};

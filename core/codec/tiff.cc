@@ -124,14 +124,14 @@ bool ReadRgba(TIFF* tiff, int orientation, cv::Mat& samples) {
 
 }  // namespace
 
-absl::StatusOr<StoredImage> ReadTiff(std::string_view bytes) {
+absl::StatusOr<StoredImage> ReadTiff(std::string_view bytes, SizeCheck check_size) {
   MemoryFile file{bytes};
   const auto owner = Open(file);
   TIFF* tiff = owner.get();
   if (tiff == nullptr) return file.Failure();
   const auto width = Field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH);
   const auto height = Field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH);
-  RETURN_IF_ERROR(CheckImageSize(width, height));
+  RETURN_IF_ERROR(check_size(width, height));
 
   const std::optional<int> measurement = MeasurementType(tiff);
   StoredImage image{.samples = cv::Mat(static_cast<int>(height), static_cast<int>(width),

@@ -6,7 +6,6 @@
 #include "core/base/status.h"
 #include "core/codec/formats.h"
 #include "core/codec/orientation.h"
-#include "core/image/samples.h"
 
 namespace whatsit::codec {
 namespace {
@@ -24,7 +23,7 @@ int Orientation(const WebPDemuxer& container) {
 
 }  // namespace
 
-absl::StatusOr<StoredImage> ReadWebp(std::string_view bytes) {
+absl::StatusOr<StoredImage> ReadWebp(std::string_view bytes, SizeCheck check_size) {
   const WebPData data{reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
   const std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)> container(WebPDemux(&data),
                                                                            WebPDemuxDelete);
@@ -33,7 +32,7 @@ absl::StatusOr<StoredImage> ReadWebp(std::string_view bytes) {
     return Unreadable("WebP", "it is truncated or damaged");
   }
   if (features.has_animation != 0) return Unreadable("WebP", "it is an animation, not a still");
-  RETURN_IF_ERROR(CheckImageSize(features.width, features.height));
+  RETURN_IF_ERROR(check_size(features.width, features.height));
 
   const bool has_alpha = features.has_alpha != 0;
   cv::Mat samples(features.height, features.width, has_alpha ? CV_8UC4 : CV_8UC3);
