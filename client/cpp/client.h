@@ -104,9 +104,9 @@ class Client {
   absl::StatusOr<v1::ModelDetails> ImportModel(const PieceReader& read) const;
 
   // The file is whole only if this succeeds.
-  absl::Status Backup(const PieceWriter& write) const;
+  absl::StatusOr<v1::BackupSummary> Backup(const PieceWriter& write) const;
   // FailedPrecondition if the server has data, unless `replace` is set.
-  absl::StatusOr<v1::RestoreResponse> Restore(const PieceReader& read, bool replace) const;
+  absl::StatusOr<v1::BackupSummary> Restore(const PieceReader& read, bool replace) const;
 
   absl::StatusOr<v1::ServerStatus> GetStatus() const;
 

@@ -10,12 +10,10 @@
 
 #include "server/registry/loaded_models.h"
 #include "server/store/model_store.h"
+#include "server/store/names.h"
 #include "server/store/object_store.h"
 
 namespace whatsit::server {
-
-// In place of a version or a label: the highest version.
-inline constexpr char kLatest[] = "latest";
 
 // Keeps the models in memory in step with those in the database. Safe to share between threads.
 // Getting a loaded model waits for no load, write or database call.

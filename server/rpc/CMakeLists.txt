@@ -1,5 +1,5 @@
 whatsit_library(rpc
-  SOURCES answer.cc listen_address.cc names.cc paging.cc recognize.cc server.cc service.cc
+  SOURCES answer.cc listen_address.cc paging.cc recognize.cc server.cc service.cc
           service_models.cc service_objects.cc view_intake.cc
   PUBLIC whatsit::training
   PRIVATE whatsit::convert whatsit::service system::grpc++_reflection spdlog::spdlog)

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
-#include "server/rpc/names.h"
+#include "server/store/names.h"
 #include "server/rpc/paging.h"
 #include "server/rpc/service.h"
 

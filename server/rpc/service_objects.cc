@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "server/rpc/names.h"
+#include "server/store/names.h"
 #include "server/rpc/paging.h"
 #include "server/rpc/service.h"
 #include "server/rpc/view_intake.h"

@@ -8,7 +8,7 @@
 #include "core/image/region.h"
 #include "server/convert/exceptions.h"
 #include "server/convert/sighting.h"
-#include "server/rpc/names.h"
+#include "server/store/names.h"
 #include "server/store/view_writer.h"
 
 namespace whatsit::server {

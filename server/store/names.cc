@@ -1,8 +1,7 @@
-#include "server/rpc/names.h"
+#include "server/store/names.h"
 
 #include "absl/strings/str_format.h"
 #include "core/base/status.h"
-#include "server/registry/registry.h"
 
 namespace whatsit::server {
 namespace {
