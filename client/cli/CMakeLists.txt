@@ -1,4 +1,5 @@
 add_subdirectory(sources)
+add_subdirectory(issuer)
 add_subdirectory(terminal)
 
 whatsit_program(whatsit

@@ -1,5 +1,7 @@
 #include "client/cli/sources/files.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -48,6 +50,46 @@ absl::Status MakeFolders(const std::filesystem::path& path) {
   return error ? Failure("write", path, error) : absl::OkStatus();
 }
 
+File Open(const std::filesystem::path& path, int flags, Readers readers) {
+  const int descriptor =
+      open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, readers == Readers::kOwner ? 0600 : 0666);
+  return File(descriptor < 0 ? nullptr : fdopen(descriptor, "wb"));
+}
+
+absl::Status FillAndSync(const File& file, const std::filesystem::path& path,
+                         const std::function<absl::Status(const PieceWriter&)>& produce) {
+  RETURN_IF_ERROR(Fill(file, path, produce));
+  return fsync(fileno(file.get())) == 0 ? absl::OkStatus() : Failure("write", path, LastError());
+}
+
+// A new name survives a power cut only once its folder is synced. Some file systems cannot do that.
+absl::Status SyncName(const std::filesystem::path& path) {
+  const int folder = open(path.has_parent_path() ? path.parent_path().c_str() : ".", O_RDONLY);
+  if (folder < 0) return absl::OkStatus();
+  const absl::Cleanup close_folder = [folder] { close(folder); };
+  if (fsync(folder) == 0 || errno == EINVAL) return absl::OkStatus();
+  return Failure("write", path, LastError());
+}
+
+// Writes the file that is to replace `target` as `draft`. Where the file system allows, it gets
+// that name only once it is whole, so that a killed program leaves nothing behind.
+absl::Status WriteDraft(const std::filesystem::path& target, const std::string& draft,
+                        const std::function<absl::Status(const PieceWriter&)>& produce) {
+  File file = Open(target.parent_path(), O_TMPFILE, Readers::kAnyone);
+  const bool is_nameless = file != nullptr;
+  if (!is_nameless) file = Open(draft, O_CREAT | O_EXCL, Readers::kAnyone);
+  if (struct stat earlier{}; file && stat(target.c_str(), &earlier) == 0) {
+    fchmod(fileno(file.get()), earlier.st_mode & ACCESSPERMS);
+  }
+  RETURN_IF_ERROR(FillAndSync(file, target, produce));
+  const std::string link = absl::StrFormat("/proc/self/fd/%d", fileno(file.get()));
+  if (is_nameless &&
+      linkat(AT_FDCWD, link.c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+    return Failure("write", target, LastError());
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
@@ -73,6 +115,25 @@ absl::Status WriteFile(const std::filesystem::path& path, std::string_view bytes
               [&](const PieceWriter& write) { return write(bytes); });
 }
 
+absl::Status CreateFile(const std::filesystem::path& path, std::string_view bytes,
+                        Readers readers) {
+  RETURN_IF_ERROR(MakeFolders(path));
+  const File file = Open(path, O_CREAT | O_EXCL, readers);
+  absl::Status status =
+      FillAndSync(file, path, [&](const PieceWriter& write) { return write(bytes); });
+  if (status.ok()) status = SyncName(path);
+  if (file && !status.ok()) std::remove(path.c_str());
+  return status;
+}
+
+absl::Status AppendToFile(const std::filesystem::path& path, std::string_view bytes,
+                          Readers readers) {
+  RETURN_IF_ERROR(MakeFolders(path));
+  RETURN_IF_ERROR(FillAndSync(Open(path, O_CREAT | O_APPEND, readers), path,
+                              [&](const PieceWriter& write) { return write(bytes); }));
+  return SyncName(path);
+}
+
 absl::StatusOr<PieceReader> ReadInPieces(const std::filesystem::path& path) {
   File opened(std::fopen(path.c_str(), "rb"));
   if (!opened) return Failure("read", path, LastError());
@@ -93,16 +154,14 @@ absl::Status WriteInPieces(const std::filesystem::path& path,
     return Fill(File(std::fopen(path.c_str(), "wb")), path, produce);
   }
   RETURN_IF_ERROR(MakeFolders(path));
-  const std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
+  const std::filesystem::path target =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
   if (error) return Failure("write", path, error);
-  const std::string partial = absl::StrFormat("%s.%d.part", target.string(), getpid());
-  const absl::Cleanup remove_if_left = [&] { std::remove(partial.c_str()); };
-  const File file(std::fopen(partial.c_str(), "wbx"));
-  RETURN_IF_ERROR(Fill(file, path, produce));
-  if (fsync(fileno(file.get())) != 0 || std::rename(partial.c_str(), target.c_str()) != 0) {
-    return Failure("write", path, LastError());
-  }
-  return absl::OkStatus();
+  const std::string draft = absl::StrFormat("%s.%d.part", target.string(), getpid());
+  const absl::Cleanup remove_if_left = [&] { std::remove(draft.c_str()); };
+  RETURN_IF_ERROR(WriteDraft(target, draft, produce));
+  if (std::rename(draft.c_str(), target.c_str()) != 0) return Failure("write", path, LastError());
+  return SyncName(target);
 }
 
 }  // namespace whatsit::cli
