@@ -7,3 +7,5 @@ whatsit_proto_library(messages ROOT ${CMAKE_CURRENT_SOURCE_DIR} PROTOS
 whatsit_proto_library(service GRPC ROOT ${CMAKE_CURRENT_SOURCE_DIR} PROTOS
   whatsit/v1/object_database.proto)
 target_link_libraries(whatsit_service PUBLIC whatsit::messages)
+
+whatsit_library(security SOURCES security.cc PUBLIC absl::statusor PRIVATE absl::strings)

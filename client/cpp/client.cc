@@ -17,7 +17,7 @@ absl::StatusOr<std::vector<Item>> ListAll(
   std::vector<Item> all;
   request.set_page_size(1000);
   do {
-    absl::StatusOr<Response> page = connection.Call(method, request);
+    absl::StatusOr<Response> page = connection.Call(method, request, Repeat::kAlways);
     if (!page.ok()) return page.status();
     for (Item& item : *std::invoke(items, *page)) all.push_back(std::move(item));
     request.set_page_token(page->next_page_token());
@@ -25,24 +25,60 @@ absl::StatusOr<std::vector<Item>> ListAll(
   return all;
 }
 
-// Returns the last.
-absl::StatusOr<v1::TrainResponse> ReadEvents(const Connection& connection,
-                                             grpc::ClientReader<v1::TrainResponse>& reader,
-                                             const Client::ProgressHandler& on_progress) {
-  v1::TrainResponse event;
+// Leaves the last in `event`.
+grpc::Status ReadEvents(grpc::ClientReader<v1::TrainResponse>& reader,
+                        const Client::ProgressHandler& on_progress, v1::TrainResponse& event) {
+  event.Clear();
   while (reader.Read(&event)) {
     if (on_progress) on_progress(event);
   }
-  const grpc::Status status = reader.Finish();
-  if (!status.ok()) return connection.Explain(status);
-  return event;
+  return reader.Finish();
 }
 
-// Ends a stream because of a failure at this end, which it returns.
-absl::Status Abandon(grpc::ClientContext& context, auto& stream, absl::Status cause) {
-  context.TryCancel();
-  stream.Finish();
-  return cause;
+// Hands the file that a method sends to `write`, and returns its last message.
+template <typename Request, typename Piece>
+absl::StatusOr<Piece> ReceiveFile(const Connection& connection,
+                                  std::unique_ptr<grpc::ClientReader<Piece>> (Stub::*method)(
+                                      grpc::ClientContext*, const Request&),
+                                  const Request& request, const Client::PieceWriter& write) {
+  Piece piece;
+  absl::Status written;
+  const absl::Status status = connection.Run([&](Stub& stub, grpc::ClientContext& context) {
+    const auto reader = (stub.*method)(&context, request);
+    Repeat repeat = Repeat::kAlways;
+    while (written.ok() && reader->Read(&piece)) {
+      repeat = Repeat::kNever;
+      if (!piece.data().empty()) written = write(piece.data());
+    }
+    if (!written.ok()) context.TryCancel();
+    return Outcome{reader->Finish(), repeat};
+  });
+  if (!written.ok()) return written;
+  if (!status.ok()) return status;
+  return piece;
+}
+
+// Sends a method the file from `read`, in messages that are otherwise like `piece`.
+template <typename Piece, typename Response>
+absl::StatusOr<Response> SendFile(
+    const Connection& connection,
+    std::unique_ptr<grpc::ClientWriter<Piece>> (Stub::*method)(grpc::ClientContext*, Response*),
+    Piece piece, const Client::PieceReader& read) {
+  Response response;
+  absl::StatusOr<std::string> bytes = "";
+  const absl::Status status = connection.Run([&](Stub& stub, grpc::ClientContext& context) {
+    const auto writer = (stub.*method)(&context, &response);
+    for (bytes = read(); bytes.ok(); bytes = read()) {
+      piece.set_data(std::move(*bytes));
+      if (!writer->Write(piece) || piece.data().empty()) break;
+    }
+    if (!bytes.ok()) context.TryCancel();
+    writer->WritesDone();
+    return Outcome{writer->Finish(), Repeat::kNever};
+  });
+  if (!bytes.ok()) return bytes.status();
+  if (!status.ok()) return status;
+  return response;
 }
 
 }  // namespace
@@ -51,7 +87,7 @@ Client::Client(const std::string& address, const ClientOptions& options)
     : connection_(std::make_shared<Connection>(address, options)) {}
 
 absl::StatusOr<v1::RecognizeResponse> Client::Recognize(const v1::RecognizeRequest& request) const {
-  return connection_->Call(&Stub::Recognize, request);
+  return connection_->Call(&Stub::Recognize, request, Repeat::kAlways);
 }
 
 absl::StatusOr<v1::RecognizeResponse> Client::Recognize(v1::Image image) const {
@@ -67,25 +103,38 @@ absl::StatusOr<v1::RecognizeResponse> Client::Recognize(const cv::Mat& pixels,
   return Recognize(*std::move(image));
 }
 
+Watch Client::StartWatch() const { return Watch(connection_); }
+
 Upload Client::StartUpload() const { return Upload(connection_); }
 
 absl::StatusOr<v1::TrainResponse> Client::Train(const v1::TrainRequest& request,
                                                 const ProgressHandler& on_progress) const {
-  grpc::ClientContext context;
-  return ReadEvents(*connection_, *connection_->Open().Train(&context, request), on_progress);
+  v1::TrainResponse last;
+  const absl::Status status = connection_->Run([&](Stub& stub, grpc::ClientContext& context) {
+    const grpc::Status end = ReadEvents(*stub.Train(&context, request), on_progress, last);
+    // A full training makes a version each time, and one that was cancelled is to stay so.
+    const bool harmless = !request.full() && end.error_code() != grpc::StatusCode::CANCELLED;
+    return Outcome{end, harmless ? Repeat::kAlways : Repeat::kIfBusy};
+  });
+  if (!status.ok()) return status;
+  return last;
 }
 
 absl::StatusOr<std::optional<v1::TrainResponse>> Client::FollowTraining(
     const ProgressHandler& on_progress) const {
-  grpc::ClientContext context;
-  absl::StatusOr<v1::TrainResponse> last =
-      ReadEvents(*connection_, *connection_->Open().FollowTraining(&context, {}), on_progress);
-  if (!last.ok()) return last.status();
-  return last->has_model_version() ? std::optional(*std::move(last)) : std::nullopt;
+  v1::TrainResponse last;
+  const absl::Status status = connection_->Run([&](Stub& stub, grpc::ClientContext& context) {
+    // A restart ends the training, which a second call would pass off as there being none.
+    return Outcome{ReadEvents(*stub.FollowTraining(&context, {}), on_progress, last),
+                   Repeat::kIfBusy};
+  });
+  if (!status.ok()) return status;
+  return last.has_model_version() ? std::optional(std::move(last)) : std::nullopt;
 }
 
 absl::StatusOr<bool> Client::CancelTraining() const {
-  const auto response = connection_->Call(&Stub::CancelTraining, v1::CancelTrainingRequest());
+  const auto response =
+      connection_->Call(&Stub::CancelTraining, v1::CancelTrainingRequest(), Repeat::kIfBusy);
   if (!response.ok()) return response.status();
   return response->cancelled();
 }
@@ -109,19 +158,19 @@ absl::StatusOr<std::vector<v1::View>> Client::ListViews(const std::string& insta
 absl::StatusOr<v1::View> Client::GetView(const std::string& id) const {
   v1::GetViewRequest request;
   request.set_id(id);
-  return connection_->Call(&Stub::GetView, request);
+  return connection_->Call(&Stub::GetView, request, Repeat::kAlways);
 }
 
 absl::Status Client::DeleteView(const std::string& id) const {
   v1::DeleteViewRequest request;
   request.set_id(id);
-  return connection_->Call(&Stub::DeleteView, request).status();
+  return connection_->Call(&Stub::DeleteView, request, Repeat::kIfBusy).status();
 }
 
 absl::StatusOr<v1::Object> Client::GetObject(const std::string& instance) const {
   v1::GetObjectRequest request;
   request.set_instance(instance);
-  return connection_->Call(&Stub::GetObject, request);
+  return connection_->Call(&Stub::GetObject, request, Repeat::kAlways);
 }
 
 absl::StatusOr<v1::Object> Client::RenameObject(const std::string& instance,
@@ -129,7 +178,7 @@ absl::StatusOr<v1::Object> Client::RenameObject(const std::string& instance,
   v1::UpdateObjectRequest request;
   request.set_instance(instance);
   request.set_new_instance(new_instance);
-  return connection_->Call(&Stub::UpdateObject, request);
+  return connection_->Call(&Stub::UpdateObject, request, Repeat::kIfBusy);
 }
 
 absl::StatusOr<v1::Object> Client::MoveObject(const std::string& instance,
@@ -137,25 +186,25 @@ absl::StatusOr<v1::Object> Client::MoveObject(const std::string& instance,
   v1::UpdateObjectRequest request;
   request.set_instance(instance);
   request.set_category(category);
-  return connection_->Call(&Stub::UpdateObject, request);
+  return connection_->Call(&Stub::UpdateObject, request, Repeat::kIfBusy);
 }
 
 absl::Status Client::DeleteObject(const std::string& instance) const {
   v1::DeleteObjectRequest request;
   request.set_instance(instance);
-  return connection_->Call(&Stub::DeleteObject, request).status();
+  return connection_->Call(&Stub::DeleteObject, request, Repeat::kIfBusy).status();
 }
 
 absl::StatusOr<v1::ModelDetails> Client::GetModel(const std::string& model) const {
   v1::GetModelRequest request;
   request.set_model(model);
-  return connection_->Call(&Stub::GetModel, request);
+  return connection_->Call(&Stub::GetModel, request, Repeat::kAlways);
 }
 
 absl::StatusOr<v1::Model> Client::ActivateModel(const std::string& model) const {
   v1::ActivateModelRequest request;
   request.set_model(model);
-  return connection_->Call(&Stub::ActivateModel, request);
+  return connection_->Call(&Stub::ActivateModel, request, Repeat::kAlways);
 }
 
 absl::StatusOr<v1::Model> Client::LabelModel(const std::string& model,
@@ -163,53 +212,45 @@ absl::StatusOr<v1::Model> Client::LabelModel(const std::string& model,
   v1::LabelModelRequest request;
   request.set_model(model);
   request.set_label(label);
-  return connection_->Call(&Stub::LabelModel, request);
+  return connection_->Call(&Stub::LabelModel, request, Repeat::kAlways);
 }
 
 absl::Status Client::DeleteLabel(const std::string& label) const {
   v1::DeleteLabelRequest request;
   request.set_label(label);
-  return connection_->Call(&Stub::DeleteLabel, request).status();
+  return connection_->Call(&Stub::DeleteLabel, request, Repeat::kIfBusy).status();
 }
 
 absl::Status Client::DeleteModel(const std::string& model) const {
   v1::DeleteModelRequest request;
   request.set_model(model);
-  return connection_->Call(&Stub::DeleteModel, request).status();
+  return connection_->Call(&Stub::DeleteModel, request, Repeat::kIfBusy).status();
 }
 
-absl::Status Client::ExportModel(const std::string& model,
-                                 const std::function<absl::Status(std::string_view)>& write) const {
+absl::Status Client::ExportModel(const std::string& model, const PieceWriter& write) const {
   v1::ExportModelRequest request;
   request.set_model(model);
-  grpc::ClientContext context;
-  const auto reader = connection_->Open().ExportModel(&context, request);
-  for (v1::ArchivePiece piece; reader->Read(&piece);) {
-    absl::Status written = write(piece.data());
-    if (!written.ok()) return Abandon(context, *reader, std::move(written));
-  }
-  return connection_->Explain(reader->Finish());
+  return ReceiveFile(*connection_, &Stub::ExportModel, request, write).status();
 }
 
-absl::StatusOr<v1::ModelDetails> Client::ImportModel(
-    const std::function<absl::StatusOr<std::string>()>& read) const {
-  grpc::ClientContext context;
-  v1::ModelDetails details;
-  const auto writer = connection_->Open().ImportModel(&context, &details);
-  v1::ArchivePiece piece;
-  do {
-    absl::StatusOr<std::string> bytes = read();
-    if (!bytes.ok()) return Abandon(context, *writer, bytes.status());
-    piece.set_data(*std::move(bytes));
-  } while (!piece.data().empty() && writer->Write(piece));
-  writer->WritesDone();
-  const grpc::Status status = writer->Finish();
-  if (!status.ok()) return connection_->Explain(status);
-  return details;
+absl::StatusOr<v1::ModelDetails> Client::ImportModel(const PieceReader& read) const {
+  return SendFile(*connection_, &Stub::ImportModel, v1::ArchivePiece(), read);
+}
+
+absl::StatusOr<v1::BackupSummary> Client::Backup(const PieceWriter& write) const {
+  const auto last = ReceiveFile(*connection_, &Stub::Backup, v1::BackupRequest(), write);
+  if (!last.ok()) return last.status();
+  return last->summary();
+}
+
+absl::StatusOr<v1::BackupSummary> Client::Restore(const PieceReader& read, bool replace) const {
+  v1::RestoreRequest piece;
+  piece.set_replace(replace);
+  return SendFile(*connection_, &Stub::Restore, piece, read);
 }
 
 absl::StatusOr<v1::ServerStatus> Client::GetStatus() const {
-  return connection_->Call(&Stub::GetStatus, v1::GetStatusRequest());
+  return connection_->Call(&Stub::GetStatus, v1::GetStatusRequest(), Repeat::kAlways);
 }
 
 }  // namespace whatsit::client

@@ -28,9 +28,9 @@ struct ClientOptions {
   // The deadline of every call but the streams, which last as long as the server answers pings. It
   // includes any retries. The default leaves time for a large photo on a poor link.
   std::chrono::milliseconds call_timeout = std::chrono::seconds(60);
-  // How long a call waits for a server that this client has reached before to come back. One that
-  // was never reached fails at once, since the address is then the likelier fault.
-  std::chrono::milliseconds restart_patience = std::chrono::seconds(30);
+  // For how long of an outage calls wait for the server to come back. If this client has never
+  // reached it, they fail at once, since the address is then the likelier fault.
+  std::chrono::milliseconds restart_patience = std::chrono::seconds(15);
   // How long a call that the server was too busy to take is offered again. Zero suits a caller who
   // would rather send a newer frame.
   std::chrono::milliseconds busy_patience = std::chrono::seconds(5);

@@ -2,46 +2,82 @@
 
 #include <grpcpp/client_context.h>
 
+#include <atomic>
+#include <chrono>
 #include <memory>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "client/cpp/client.h"
 #include "whatsit/v1/object_database.grpc.pb.h"
 
+// Not part of the library's interface.
+
 namespace whatsit::client {
 
-// The channel that a Client's copies and uploads share. Not part of the library's interface.
+// When a failed attempt may be made again. gRPC's own retries stop at a request of 256 KiB.
+enum class Repeat {
+  kNever,
+  kIfBusy,  // The server has said that it was too busy for it.
+  kAlways,  // Also if the connection broke, since doing it twice does no harm.
+};
+
+struct Outcome {
+  grpc::Status status;
+  Repeat repeat = Repeat::kNever;
+};
+
+// The channel that a Client's copies and streams share.
 class Connection {
  public:
   using Stub = v1::ObjectDatabase::Stub;
+  using Clock = std::chrono::system_clock;
 
-  Connection(std::string address, const ClientOptions& options);
+  Connection(std::string address, ClientOptions options);
 
-  // The stub for one call. After a failed attempt to connect, it waits briefly for the next.
-  Stub& Open() const;
+  // Readies a context for a call on stub(), and waits while the server may be restarting. It fails
+  // only for credentials that must not be used; if there is no server, the call says why.
+  absl::Status Prepare(grpc::ClientContext& context) const;
+  Stub& stub() const { return *stub_; }
 
   // The same status, with a failure of the connection put in words that help.
   absl::Status Explain(const grpc::Status& status) const;
 
-  // Makes a unary call with a deadline.
+  // Makes attempts at a call until one succeeds, fails for good, or the patience has run out.
+  absl::Status Run(absl::FunctionRef<Outcome(Stub&, grpc::ClientContext&)> attempt,
+                   Clock::time_point deadline = Clock::time_point::max()) const;
+
+  // The same for a unary call, which has a deadline.
   template <typename Request, typename Response>
   absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                              Response*),
-                                const Request& request) const {
-    grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + options_.call_timeout);
+                                const Request& request, Repeat repeat) const {
     Response response;
-    const grpc::Status status = (Open().*method)(&context, request, &response);
-    if (!status.ok()) return Explain(status);
+    const absl::Status status = Run(
+        [&](Stub& stub, grpc::ClientContext& context) {
+          return Outcome{(stub.*method)(&context, request, &response), repeat};
+        },
+        Clock::now() + options_.call_timeout);
+    if (!status.ok()) return status;
     return response;
   }
 
  private:
-  std::string address_;
-  ClientOptions options_;
+  // The values of `outage_end_` other than a real time.
+  static constexpr Clock::time_point kNeverReached = Clock::time_point::min();
+  static constexpr Clock::time_point kNoOutage = Clock::time_point::max();
+
+  bool Connect(Clock::time_point deadline) const;
+  Clock::duration Patience(const Outcome& outcome, const grpc::ClientContext& context) const;
+
+  const std::string address_;
+  const ClientOptions options_;
+  const absl::Status credentials_fault_;
   std::shared_ptr<grpc::Channel> channel_;
   std::unique_ptr<Stub> stub_;
+  // When calls stop waiting for the server. They share it, or a batch would wait once per call.
+  mutable std::atomic<Clock::time_point> outage_end_ = kNeverReached;
 };
 
 }  // namespace whatsit::client

@@ -10,6 +10,8 @@ namespace whatsit::client {
 // How a client and its server know each other. Each part may be empty. With an authority or a
 // certificate, the connection uses TLS.
 struct Credentials {
+  bool UsesTls() const { return !ca_pem.empty() || !certificate_pem.empty(); }
+
   // The authority that signed the server's certificate. Empty: those that the system trusts.
   std::string ca_pem;
   // The client's own certificate and its key, for a server that asks for one.

@@ -1,8 +1,6 @@
 #include "client/cpp/upload.h"
 
-#include <optional>
 #include <utility>
-#include <vector>
 
 #include "absl/strings/str_format.h"
 #include "client/cpp/connection.h"
@@ -21,68 +19,49 @@ v1::ViewResult TooLarge() {
 
 }  // namespace
 
-class Upload::Stream {
- public:
-  explicit Stream(std::shared_ptr<const Connection> connection)
-      : connection_(std::move(connection)),
-        writer_(connection_->Open().AddObjects(&context_, &response_)) {}
+Upload::Upload(std::shared_ptr<const Connection> connection) : connection_(std::move(connection)) {}
 
-  ~Stream() {
-    if (end_) return;
-    context_.TryCancel();
-    writer_->Finish();
+absl::Status Upload::Add(v1::AddObjectsRequest view) {
+  if (!end_.ok()) return end_;
+  const size_t bytes = view.ByteSizeLong();
+  // Sending a message that is too large would end the stream for the good views too.
+  if (bytes > v1::kMaxMessageBytes) {
+    if (!batch_.empty()) end_ = SendBatch();
+    *response_.add_results() = TooLarge();
+    return end_;
   }
+  batch_.push_back(std::move(view));
+  batch_bytes_ += bytes;
+  if (batch_.size() >= v1::kBatchViews || batch_bytes_ >= v1::kBatchBytes) end_ = SendBatch();
+  return end_;
+}
 
-  absl::Status Add(const v1::AddObjectsRequest& view) {
-    if (!end_) {
-      // Sending a message that is too large would end the stream for the good views too.
-      const bool fits = view.ByteSizeLong() <= v1::kMaxMessageBytes;
-      was_sent_.push_back(fits);
-      if (!fits || writer_->Write(view)) return absl::OkStatus();
-    }
-    return End().ok() ? absl::FailedPreconditionError("the upload has finished; start another")
-                      : End();
+absl::StatusOr<v1::AddObjectsResponse> Upload::Finish() {
+  if (end_.ok() && !batch_.empty()) end_ = SendBatch();
+  if (!end_.ok()) return end_;
+  end_ = absl::FailedPreconditionError("the upload has finished; start another");
+  return std::move(response_);
+}
+
+absl::Status Upload::SendBatch() {
+  v1::AddObjectsResponse stored;
+  const absl::Status status =
+      connection_->Run([&](Connection::Stub& stub, grpc::ClientContext& context) {
+        const auto writer = stub.AddObjects(&context, &stored);
+        for (const v1::AddObjectsRequest& view : batch_) {
+          if (!writer->Write(view)) break;
+        }
+        writer->WritesDone();
+        return Outcome{writer->Finish(), Repeat::kAlways};
+      });
+  if (!status.ok()) return status;
+  if (std::cmp_not_equal(stored.results_size(), batch_.size())) {
+    return absl::InternalError("the server did not account for every view; repeat the upload");
   }
-
-  absl::StatusOr<v1::AddObjectsResponse> Finish() {
-    if (!End().ok()) return End();
-    v1::AddObjectsResponse all;
-    auto next = response_.results().begin();
-    for (const bool sent : was_sent_) {
-      if (sent && next == response_.results().end()) {
-        return absl::InternalError("the server did not account for every view; repeat the upload");
-      }
-      *all.add_results() = sent ? *next++ : TooLarge();
-    }
-    return all;
-  }
-
- private:
-  // Closes the stream, if it is open, and says how it ended.
-  const absl::Status& End() {
-    if (!end_) {
-      writer_->WritesDone();
-      end_ = connection_->Explain(writer_->Finish());
-    }
-    return *end_;
-  }
-
-  std::shared_ptr<const Connection> connection_;
-  grpc::ClientContext context_;
-  v1::AddObjectsResponse response_;
-  std::unique_ptr<grpc::ClientWriter<v1::AddObjectsRequest>> writer_;
-  std::vector<bool> was_sent_;
-  std::optional<absl::Status> end_;
-};
-
-Upload::Upload(std::shared_ptr<const Connection> connection)
-    : stream_(std::make_unique<Stream>(std::move(connection))) {}
-Upload::Upload(Upload&&) noexcept = default;
-Upload& Upload::operator=(Upload&&) noexcept = default;
-Upload::~Upload() = default;
-
-absl::Status Upload::Add(const v1::AddObjectsRequest& view) { return stream_->Add(view); }
-
-absl::StatusOr<v1::AddObjectsResponse> Upload::Finish() { return stream_->Finish(); }
+  response_.MergeFrom(stored);
+  batch_.clear();
+  batch_bytes_ = 0;
+  return absl::OkStatus();
+}
 
 }  // namespace whatsit::client

@@ -19,7 +19,7 @@ class ServerFixture : public testing::Test {
  protected:
   void SetUp() override {
     Restart();
-    client.emplace(server->address());
+    client.emplace(server->address(), client::ClientOptions{.restart_patience = {}});
     options.listen = ListenAddress::Parse(server->address()).value();
   }
 

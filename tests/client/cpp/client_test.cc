@@ -65,7 +65,7 @@ TEST(Unreachable, EveryKindOfCallNamesTheAddressTheCauseAndTheNextStep) {
   EXPECT_THAT(Client(port.address()).GetStatus(), is_explained);
   EXPECT_THAT(Client(port.address()).Train(), is_explained);
   client::Upload upload = Client(port.address()).StartUpload();
-  EXPECT_THAT(upload.Add(GreyView("mug", 1)), is_explained);
+  EXPECT_OK(upload.Add(GreyView("mug", 1)));
   EXPECT_THAT(upload.Finish(), is_explained);
 }
 
