@@ -25,7 +25,9 @@ cv::Mat Reduce(const cv::Mat& picture, int max_side) {
 }
 
 Cutout ReduceCutout(const Cutout& cutout, int max_box_side) {
-  const auto& [rgb, mask, box, depth_metres, camera] = cutout;
+  const cv::Mat3b& rgb = cutout.rgb;
+  const cv::Mat1b& mask = cutout.mask;
+  const cv::Rect& box = cutout.box;
   const int box_side = std::max(box.width, box.height);
   const cv::Point margin(box_side / 2, box_side / 2);
   const cv::Rect near =
@@ -52,7 +54,7 @@ Cutout ReduceCutout(const Cutout& cutout, int max_box_side) {
 }
 
 Crop NormaliseScale(const Cutout& cutout, int side) {
-  const auto& [rgb, mask, box, depth_metres, camera] = cutout;
+  const cv::Rect& box = cutout.box;
   // Even sizes keep the box exactly centred.
   const double scale = static_cast<double>(side) / std::max(box.width, box.height);
   const auto scaled = [&](int length) { return std::max(2, 2 * cvRound(length * scale / 2)); };
@@ -61,13 +63,13 @@ Crop NormaliseScale(const Cutout& cutout, int side) {
   const int top = (side - size.height) / 2;
 
   Crop crop{.coverage = cv::Mat1b::zeros(side, side)};
-  cv::copyMakeBorder(Resize(rgb(box), size), crop.rgb, top, top, left, left,
+  cv::copyMakeBorder(Resize(cutout.rgb(box), size), crop.rgb, top, top, left, left,
                      cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
   cv::Mat1b inside = crop.coverage(cv::Rect({left, top}, size));
-  if (mask.empty()) {
+  if (cutout.mask.empty()) {
     inside = 255;
   } else {
-    Resize(mask(box) != 0, size).copyTo(inside);
+    Resize(cutout.mask(box) != 0, size).copyTo(inside);
   }
   return crop;
 }

@@ -15,6 +15,8 @@ struct Cutout {
   cv::Mat1f depth_metres;
   // Of `rgb`, however that has been cut, turned or reduced.
   std::optional<Camera> camera;
+  // Against gravity, in the frame of `camera`.
+  std::optional<cv::Vec3f> up;
 };
 
 // An object at a fixed size: its box fills the longer side and keeps its aspect ratio.
@@ -27,7 +29,7 @@ struct Crop {
 
 Crop NormaliseScale(const Cutout& cutout, int side);
 
-// The object and its near surroundings, with a box at most `max_box_side` pixels long.
+// The object and its near surroundings in colour, with a box at most `max_box_side` pixels long.
 Cutout ReduceCutout(const Cutout& cutout, int max_box_side);
 
 // Resizes without aliasing.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <opencv2/core/types.hpp>
+#include <opencv2/core/mat.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,6 +52,8 @@ struct PathStep {
 struct Recognition {
   // The caller's box or mask within the picture; without either, the whole picture.
   cv::Rect box;
+  // Of the frame's size, and non-zero on the object. Empty unless Model::Search found its outline.
+  cv::Mat1b mask;
   // Best first, also for a stranger. At least one.
   std::vector<Candidate> candidates;
   // The probability that the object is of the first candidate's category.
