@@ -2,8 +2,11 @@
 
 #include <sys/resource.h>
 #include <tbb/task_arena.h>
-#include <tbb/task_scheduler_observer.h>
+#include <tbb/task_group.h>
 #include <unistd.h>
+
+#include <list>
+#include <thread>
 
 namespace whatsit::server {
 namespace {
@@ -16,19 +19,33 @@ void LowerThisThread() {
   setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + kExtraNiceness);
 }
 
-class LowerOnEntry final : public tbb::task_scheduler_observer {
+// A thread that takes an arena's tasks for as long as this object lives: oneTBB puts a thread that
+// waits to work, and this one waits for a task that is never run.
+class Helper {
  public:
-  explicit LowerOnEntry(tbb::task_arena& arena) : task_scheduler_observer(arena) { observe(true); }
-  ~LowerOnEntry() override { observe(false); }
+  explicit Helper(tbb::task_arena& arena)
+      : thread_([this, &arena] {
+          LowerThisThread();
+          arena.execute([this] { group_.wait(); });
+        }) {}
 
-  void on_scheduler_entry(bool /*is_worker*/) override { LowerThisThread(); }
+  ~Helper() { awaited_ = tbb::task_handle(); }
+
+ private:
+  tbb::task_group group_;
+  tbb::task_handle awaited_ = group_.defer([] {});
+  std::jthread thread_;
 };
 
 }  // namespace
 
 void RunInBackgroundArena(int threads, absl::FunctionRef<void()> body) {
-  tbb::task_arena arena(threads);
-  const LowerOnEntry observer(arena);
+  // No slot is left for oneTBB's own workers, which uploads need at their full priority.
+  tbb::task_arena arena(threads, /*reserved_for_masters=*/threads);
+  arena.initialize();
+  std::list<Helper> helpers;
+  for (int i = 1; i < threads; ++i) helpers.emplace_back(arena);
+  LowerThisThread();
   arena.execute(body);
 }
 

@@ -6,7 +6,7 @@ namespace whatsit::server {
 
 // Runs `body` in a oneTBB arena of `threads` threads, the caller's among them, all of which yield
 // the processor to the process's other threads. Linux lets no thread take its priority back, so the
-// caller and oneTBB's workers stay in the background afterwards.
+// caller stays in the background afterwards.
 void RunInBackgroundArena(int threads, absl::FunctionRef<void()> body);
 
 }  // namespace whatsit::server
