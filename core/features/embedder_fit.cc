@@ -19,26 +19,28 @@ struct Nuisance {
   int DescribedView::* group;
   float disturbance_weight;
   float group_weight;
-  // Added to the diagonal as a share of the disturbances' mean variance, divided by the square of
-  // an attribute's emphasis.
-  float ridge;
-  // By Attribute.
-  std::array<float, 4> emphasis;
+  // By dimension: added to the diagonal, as a share of the disturbances' mean variance.
+  Vector ridges;
 };
+
+// `emphasis` is by Attribute.
+Vector Ridges(const Describer& describer, float ridge, const std::array<float, 4>& emphasis) {
+  Vector ridges(describer.size());
+  int at = 0;
+  for (const Codebook& codebook : describer.codebooks()) {
+    const float weight = emphasis[static_cast<int>(codebook.parts().attribute)];
+    ridges.segment(at, codebook.size()).setConstant(ridge / (weight * weight));
+    at += codebook.size();
+  }
+  return ridges;
+}
 
 // What a turn does to an object is left to its own views to explain, if it has enough of them. With
 // few, the embedding itself must ignore it.
-Nuisance IdentityNuisance(float views_per_object) {
+float TurnWeight(float views_per_object) {
   constexpr float kEnoughViews = 20;
-  return {&DescribedView::instance,
-          1,
-          std::clamp(0.3F * std::pow(kEnoughViews / views_per_object, 3.F), 0.3F, 4.F),
-          0.15F,
-          {1, 1, 1.3F, 0.4F}};
+  return std::clamp(0.3F * std::pow(kEnoughViews / views_per_object, 3.F), 0.3F, 4.F);
 }
-
-// The instances of a category differ in colour more than in shape.
-constexpr Nuisance kKindNuisance{&DescribedView::category, 0.15F, 1, 0.02F, {1, 0.35F, 0.06F, 1}};
 
 // Each copy less its view.
 Matrix Changes(const Matrix& descriptions, const std::vector<DescribedView>& views) {
@@ -71,16 +73,9 @@ Matrix WithinGroupCovariance(const Matrix& descriptions, const std::vector<Descr
   return covariance;
 }
 
-Cholesky Whitener(const Nuisance& nuisance, const Describer& describer, const Matrix& disturbance,
-                  Matrix within) {
+Cholesky Whitener(const Nuisance& nuisance, const Matrix& disturbance, Matrix within) {
   within = nuisance.group_weight * within + nuisance.disturbance_weight * disturbance;
-  const float ridge = nuisance.ridge * disturbance.diagonal().mean();
-  int at = 0;
-  for (const Codebook& codebook : describer.codebooks()) {
-    const float emphasis = nuisance.emphasis[static_cast<int>(codebook.parts().attribute)];
-    within.diagonal().segment(at, codebook.size()).array() += ridge / (emphasis * emphasis);
-    at += codebook.size();
-  }
+  within.diagonal() += disturbance.diagonal().mean() * nuisance.ridges.transpose();
   return Cholesky(std::move(within));
 }
 
@@ -167,24 +162,41 @@ Vector DamageAxis(const Discriminant& identity, const Matrix& changes, const Vec
   return axis * (predicted.dot(damages) / std::max(predicted.squaredNorm(), 1e-20F));
 }
 
-}  // namespace
-
-Embedder FitDiscriminantEmbedder(const Describer& describer, const Matrix& descriptions,
-                                 const std::vector<DescribedView>& views, float views_per_object,
-                                 const Random& random) {
+Embedder Ignore(const Nuisance& for_identity, const Nuisance& for_kind, const Matrix& descriptions,
+                const std::vector<DescribedView>& views, const Random& random) {
   const CentredViews sample = SampleViews(descriptions, views, random.Fork(0));
   const Matrix changes = Changes(descriptions, views);
   Matrix disturbance = Scatter(changes);
   disturbance /= changes.rows();
   const auto discriminate = [&](const Nuisance& nuisance, int count) {
     Matrix within = WithinGroupCovariance(descriptions, views, nuisance.group);
-    return Discriminate(Whitener(nuisance, describer, disturbance, std::move(within)), sample,
-                        count, random.Fork(1));
+    return Discriminate(Whitener(nuisance, disturbance, std::move(within)), sample, count,
+                        random.Fork(1));
   };
-  const Matrix kind = discriminate(kKindNuisance, kKindSize).axes;
-  const Discriminant identity = discriminate(IdentityNuisance(views_per_object), kIdentitySize);
+  const Matrix kind = discriminate(for_kind, kKindSize).axes;
+  const Discriminant identity = discriminate(for_identity, kIdentitySize);
   const Vector damages = Damages(descriptions, views, changes, identity.axes, sample.mean);
   return Assemble(identity.axes, kind, DamageAxis(identity, changes, damages), sample.mean);
+}
+
+}  // namespace
+
+Embedder FitDiscriminantEmbedder(const Describer& describer, const Matrix& descriptions,
+                                 const std::vector<DescribedView>& views, float views_per_object,
+                                 const Random& random) {
+  // The instances of a category differ in colour more than in shape.
+  return Ignore(
+      {&DescribedView::instance, 1, TurnWeight(views_per_object),
+       Ridges(describer, 0.15F, {1, 1, 1.3F, 0.4F})},
+      {&DescribedView::category, 0.15F, 1, Ridges(describer, 0.02F, {1, 0.35F, 0.06F, 1})},
+      descriptions, views, random);
+}
+
+Embedder FitBackboneEmbedder(const Matrix& vectors, const std::vector<DescribedView>& views,
+                             const Random& random) {
+  const Vector ones = Vector::Ones(vectors.cols());
+  return Ignore({&DescribedView::instance, 0.5F, 1, 0.3F * ones},
+                {&DescribedView::category, 0.3F, 1, ones}, vectors, views, random);
 }
 
 Embedder FitPrincipalEmbedder(const Matrix& descriptions, const std::vector<DescribedView>& views,

@@ -27,6 +27,10 @@ Embedder FitDiscriminantEmbedder(const Describer& describer, const Matrix& descr
                                  const std::vector<DescribedView>& views, float views_per_object,
                                  const Random& random);
 
+// The same for the vectors of a Backbone.
+Embedder FitBackboneEmbedder(const Matrix& vectors, const std::vector<DescribedView>& views,
+                             const Random& random);
+
 // Principal axes of the views alone, partly whitened. Uses neither labels nor copies; damage is 0.
 Embedder FitPrincipalEmbedder(const Matrix& descriptions, const std::vector<DescribedView>& views,
                               const Random& random);

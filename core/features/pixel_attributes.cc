@@ -130,14 +130,22 @@ PixelAttributes Colours(const Crop& crop) {
 
 }  // namespace
 
+PixelAttributes MeasureGradients(const Matrix& bordered) {
+  return Encode(bordered, kernels::Gradients, DirectionTable());
+}
+
+PixelAttributes MeasurePatterns(const Matrix& bordered) {
+  return Encode(bordered, kernels::Patterns, PatternTable());
+}
+
 PixelAttributes MeasureAttribute(const Crop& crop, Attribute attribute) {
   switch (attribute) {
     case Attribute::kGradient:
-      return Encode(BrightnessPlane(crop), kernels::Gradients, DirectionTable());
+      return MeasureGradients(BrightnessPlane(crop));
     case Attribute::kPattern:
-      return Encode(BrightnessPlane(crop), kernels::Patterns, PatternTable());
+      return MeasurePatterns(BrightnessPlane(crop));
     case Attribute::kOutline:
-      return Encode(CoveragePlane(crop), kernels::Gradients, DirectionTable());
+      return MeasureGradients(CoveragePlane(crop));
     case Attribute::kColour:
       break;
   }

@@ -29,6 +29,11 @@ struct PixelAttributes {
 // outline vary slowly, and are measured at half that size.
 PixelAttributes MeasureAttribute(const Crop& crop, Attribute attribute);
 
+// Gradient and pattern of any square plane with a border of one pixel, such as one of depth. Its
+// side without that is a multiple of 16, and at most kCropSide.
+PixelAttributes MeasureGradients(const Matrix& bordered);
+PixelAttributes MeasurePatterns(const Matrix& bordered);
+
 // The number of columns in the attribute's `features`.
 int AttributeChannels(Attribute attribute);
 

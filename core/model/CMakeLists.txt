@@ -8,7 +8,8 @@ whatsit_library(model
   SOURCES
     archive.cc
     advisor.cc chunk.cc fit.cc load.cc progress.cc stored.cc training_set.cc update.cc
-    appearance.cc calibration.cc decoy_set.cc fold.cc gallery.cc inheritance.cc study.cc taught_object.cc
+    appearance.cc calibration.cc decoy_set.cc embedders.cc fold.cc gallery.cc inheritance.cc
+    object_chunk.cc reliefs.cc space_chunks.cc study.cc taught_object.cc
     tree_fit.cc tree_model.cc tree_parts.cc tree_training.cc
     eigenspace_fit.cc eigenspace_model.cc eigenspace_parts.cc
   PUBLIC whatsit::image

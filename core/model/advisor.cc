@@ -24,16 +24,20 @@ constexpr float kMinLikeness = 0.75F;
 // The other object that has a view more like this one than any of its own other views, if any.
 std::optional<int> CloserObject(const TreeParts& parts, const Grouping& trunk, int object,
                                 int view) {
-  const Embedding embedding = parts.objects[object]->EmbeddingOf(view);
-  Vector own = parts.objects[object]->appearance.identities.Dots(embedding.identity);
+  const Appearance& appearance = parts.objects[object]->appearances.back();
+  const Embedding embedding = appearance.EmbeddingOf(view);
+  Vector own = appearance.identities.Dots(embedding.identity);
   own[view] = kMinLikeness;
   float best = own.maxCoeff();
   std::optional<int> closer;
   for (const Descent& rival :
-       Descend(trunk, parts.trunk_weights, TreeInput(embedding), kRivalsExamined)) {
+       Descend(trunk, parts.trunk_weights, TreeInput(embedding, parts.space->tier_count()),
+               kRivalsExamined)) {
     if (rival.member == object) continue;
-    const float cosine =
-        parts.objects[rival.member]->appearance.identities.Dots(embedding.identity).maxCoeff();
+    const float cosine = parts.objects[rival.member]
+                             ->appearances.back()
+                             .identities.Dots(embedding.identity)
+                             .maxCoeff();
     if (cosine <= best) continue;
     best = cosine;
     closer = rival.member;

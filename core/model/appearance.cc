@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/math/decompositions.h"
+#include "core/math/stack_rows.h"
 
 namespace whatsit {
 namespace {
@@ -17,14 +18,23 @@ float Ridge(int views) { return std::max({0.1F, std::min(0.3F, 2.4F / views), vi
 
 }  // namespace
 
-Appearance Appearance::Fit(const Matrix& identities,
-                           std::shared_ptr<const std::vector<Sketch>> sketches) {
+Appearance Appearance::Fit(std::span<const Embedding> views, SharedSketches sketches) {
+  const Matrix identities = StackRows(views, &Embedding::identity);
   const auto [values, vectors] = PrincipalAxes(identities, kMaxRank, Random(0));
   const float ridge = Ridge(identities.rows());
   Matrix span = (values.array() / (values.array() + ridge)).sqrt().matrix().asDiagonal() * vectors;
   if (span.rows() > 0 && span.row(0).dot(MeanRow(identities)) < 0) span.row(0) *= -1;
-  return {QuantisedMatrix(identities), QuantisedMatrix(span), std::move(sketches)};
+  return {QuantisedMatrix(identities), QuantisedMatrix(StackRows(views, &Embedding::kind)),
+          QuantisedMatrix(span), std::move(sketches)};
 }
+
+Appearance::Appearance(QuantisedMatrix view_identities, QuantisedMatrix view_kinds,
+                       QuantisedMatrix axes, SharedSketches view_sketches)
+    : identities(std::move(view_identities)),
+      kinds(std::move(view_kinds)),
+      mean_kind(MeanRow(kinds.ToMatrix())),
+      span(std::move(axes)),
+      sketches(std::move(view_sketches)) {}
 
 float Appearance::Similarity(const Vector& identity) const {
   const Vector along = span.Dots(identity);

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "core/features/embedder.h"
+#include "core/features/relief.h"
 #include "core/features/sketch.h"
 
 namespace whatsit {
@@ -12,6 +15,7 @@ namespace whatsit {
 struct Observation {
   Embedding embedding;
   Sketch sketch;
+  std::optional<Relief> relief;
 };
 
 struct ViewMatch {
@@ -23,11 +27,18 @@ struct ViewMatch {
   float agreement = 0;
 };
 
-// How one object looks from all its taught sides. Immutable; safe to share.
+using SharedSketches = std::shared_ptr<const std::vector<Sketch>>;
+
+// How one object looks from all its taught sides, in one tier. Immutable; safe to share.
 struct Appearance {
-  // `identities` has one row per view. A zero row is a view that is left out.
-  static Appearance Fit(const Matrix& identities,
-                        std::shared_ptr<const std::vector<Sketch>> sketches);
+  // An embedding of zeros is a view that is left out.
+  static Appearance Fit(std::span<const Embedding> views, SharedSketches sketches);
+
+  Appearance() = default;
+  Appearance(QuantisedMatrix view_identities, QuantisedMatrix view_kinds, QuantisedMatrix axes,
+             SharedSketches view_sketches);
+
+  Embedding EmbeddingOf(int view) const { return {identities.Row(view), kinds.Row(view)}; }
 
   // From 0 to 1: the length of the part of `identity` that a small combination of the views
   // explains, sqrt(k^T (K + r I)^-1 k) for its cosines k with the views and their own cosines K.
@@ -37,12 +48,15 @@ struct Appearance {
 
   ViewMatch ClosestView(const Observation& observation, bool compare_sketches) const;
 
+  // One row per view.
   QuantisedMatrix identities;
+  QuantisedMatrix kinds;
+  Vector mean_kind;
   // The views' principal axes, scaled so that Similarity is the length of a product with them.
   // The first points towards the views.
   QuantisedMatrix span;
   // One per view, or none. Never null.
-  std::shared_ptr<const std::vector<Sketch>> sketches;
+  SharedSketches sketches;
 };
 
 }  // namespace whatsit

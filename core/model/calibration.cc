@@ -120,7 +120,11 @@ float Calibration::InstanceProbability(const Evidence& evidence) const {
   // is an even chance; the rival must be a fifth farther away before the chance can reach 0.9.
   constexpr float kTieSharpness = 12;
   const float lead = Closeness(evidence.similarity) - Closeness(evidence.rival_similarity);
-  return std::min(fitted, Sigmoid(kTieSharpness * lead));
+  // Nor need they hold a larger copy of an object. One that is 15% off cannot reach 0.9.
+  constexpr float kEvenScaleError = 0.2F;
+  constexpr float kScaleSharpness = 40;
+  const float fit = evidence.scale_error ? kEvenScaleError - *evidence.scale_error : 1;
+  return std::min(fitted, Sigmoid(std::min(kTieSharpness * lead, kScaleSharpness * fit)));
 }
 
 float Calibration::CategoryProbability(const Evidence& evidence) const {

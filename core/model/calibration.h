@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "core/math/matrix.h"
@@ -20,6 +21,8 @@ struct Evidence {
   float agreement = 0;
   // As in Embedding. It tells a poor picture of a taught object from a good one of a stranger.
   float damage = 0;
+  // As in ReliefError. Absent unless the picture's depth was compared with the object's.
+  std::optional<float> scale_error;
 };
 
 // A picture whose truth is known, put to a model that has not learned from it.
@@ -55,6 +58,17 @@ struct Calibration {
 
   // kRegressions x kTerms.
   Matrix coefficients;
+};
+
+// Those of one tier. Depth settles what colour leaves open, so the same evidence means more with
+// it.
+struct Calibrations {
+  const Calibration& For(const Evidence& evidence) const {
+    return evidence.scale_error ? with_depth : by_colour;
+  }
+
+  Calibration by_colour;
+  Calibration with_depth;
 };
 
 }  // namespace whatsit

@@ -1,6 +1,7 @@
 #include "core/model/decoy_set.h"
 
 #include "core/base/random.h"
+#include "core/render/disturb.h"
 #include "core/render/turntable.h"
 
 namespace whatsit {
@@ -11,18 +12,38 @@ constexpr uint64_t kSeed = 0x6465636f7973;
 constexpr int kCategories = 20;
 constexpr int kInstances = 8;
 constexpr int kViews = 3;
-constexpr float kStepDegrees = 15;
+// Densely and sparsely taught objects must both have their like.
+constexpr float kMinStepDegrees = 10;
+constexpr float kMaxStepDegrees = 30;
 constexpr int kPictureSide = 96;
+// Without these, any box of clutter would be most like whatever was taught from one.
+constexpr int kClutterPlaces = 24;
 
 TrainingObject Decoy(int category, int instance, Random& random) {
   TrainingObject object{.category = std::to_string(category)};
   TurntableShot shot{.angle_degrees = random.Uniform(0, 360),
                      .elevation_degrees = random.Uniform(5, 45),
                      .size = {kPictureSide, kPictureSide}};
-  for (int view = 0; view < kViews; ++view, shot.angle_degrees += kStepDegrees) {
+  const float step_degrees = random.Uniform(kMinStepDegrees, kMaxStepDegrees);
+  for (int view = 0; view < kViews; ++view, shot.angle_degrees += step_degrees) {
     object.views.push_back({.load = [=] {
-      return RenderOnTurntable(MakeSyntheticObject(kSeed, category, instance), shot);
+      Sighting sighting = RenderOnTurntable(MakeSyntheticObject(kSeed, category, instance), shot);
+      sighting.frame.depth_metres.release();
+      return sighting;
     }});
+  }
+  return object;
+}
+
+// Overlapping boxes in one cluttered picture.
+TrainingObject Place(Random& random) {
+  const Frame frame{PaintClutter({kPictureSide, kPictureSide}, random)};
+  const cv::Size size{cvRound(kPictureSide * random.Uniform(0.45F, 0.8F)),
+                      cvRound(kPictureSide * random.Uniform(0.45F, 0.8F))};
+  TrainingObject object;
+  for (int view = 0; view < kViews; ++view) {
+    const cv::Point corner{random.Below(kPictureSide / 6), random.Below(kPictureSide / 6)};
+    object.views.push_back({.load = [=] { return Sighting{frame, {cv::Rect(corner, size)}}; }});
   }
   return object;
 }
@@ -36,6 +57,7 @@ TrainingSet DecoySet() {
     for (int instance = 0; instance < kInstances; ++instance)
       set.push_back(Decoy(category, instance, random));
   }
+  for (int place = 0; place < kClutterPlaces; ++place) set.push_back(Place(random));
   return set;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
+#include <tuple>
 
 #include "core/base/parallel.h"
 
@@ -57,8 +58,7 @@ Fold::Fold(int index, const TrainingSet& set, std::span<const int> categories, c
       study_(study),
       strangers_(ChooseStrangers(index, categories)),
       strange_categories_(std::ranges::max(categories) + 1, true),
-      appearances_(set.size()),
-      kinds_(set.size()) {
+      reliefs_(set.size()) {
   for (int object = 0; object < std::ssize(set); ++object) {
     if (!strangers_[object]) strange_categories_[categories[object]] = false;
     roles_.push_back(CastViews(set[object], object / kCount + 2 * index, !strangers_[object]));
@@ -83,78 +83,100 @@ std::vector<Fold::Role> Fold::CastViews(const TrainingObject& object, int turn,
   return roles;
 }
 
-std::vector<DescribedView> Fold::LearningViews() const {
-  std::vector<DescribedView> views;
-  for (int i = 0; i < std::ssize(study_.views); ++i) {
+std::vector<int> Fold::LearningSpecimens() const {
+  std::vector<int> specimens;
+  for (int i = 0; i < std::ssize(study_.specimens); ++i) {
     const auto [object, view] = study_.specimens[i].place();
-    if (!strangers_[object] && roles_[object][view] == Role::kTaught)
-      views.push_back(study_.views[i]);
+    if (!strangers_[object] && roles_[object][view] == Role::kTaught) specimens.push_back(i);
   }
-  return views;
+  return specimens;
 }
 
-void Fold::Add(int object, const Matrix& descriptions,
-               std::shared_ptr<const std::vector<Sketch>> sketches) {
-  Matrix identities = Matrix::Zero(descriptions.rows(), kIdentitySize);
-  kinds_[object] = Vector::Zero(kKindSize);
+void Fold::set_embedders(Embedders embedders) {
+  appearances_.assign(embedders.tier_count(), std::vector<Appearance>(set_.size()));
+  embedders_.emplace(std::move(embedders));
+}
+
+void Fold::Add(int object, const Matrix& descriptions, std::span<const Vector> learned_vectors,
+               const TaughtObject& taught) {
+  const int tiers = embedders_->tier_count();
+  std::vector<std::vector<Embedding>> views(tiers);
+  for (int tier = 0; tier < tiers; ++tier) {
+    views[tier].assign(descriptions.rows(),
+                       {Vector::Zero(IdentitySize(tier)), Vector::Zero(KindSize(tier))});
+  }
   for (int view = 0; view < descriptions.rows(); ++view) {
     if (roles_[object][view] != Role::kTaught) continue;
-    const Embedding embedding = embedder_->Embed(descriptions.row(view));
-    identities.row(view) = embedding.identity;
-    kinds_[object] += embedding.kind / descriptions.rows();
+    std::vector<Embedding> embeddings =
+        embedders_->Embed(descriptions.row(view), learned_vectors[view]);
+    for (int tier = 0; tier < tiers; ++tier) views[tier][view] = std::move(embeddings[tier]);
   }
-  appearances_[object] = Appearance::Fit(identities, std::move(sketches));
+  for (int tier = 0; tier < tiers; ++tier)
+    appearances_[tier][object] = Appearance::Fit(views[tier], taught.appearances[tier].sketches);
+  // A view that is left out is like no picture, so its depth is never compared.
+  reliefs_[object] = taught.reliefs;
 }
 
-std::vector<Trial> Fold::Try(ObjectRange objects, ObjectRange decoys) const {
-  const Gallery gallery = MakeGallery(objects, decoys);
-  std::vector<std::pair<const DescribedView*, int>> pictures;
-  for (int i = 0; i < std::ssize(study_.views); ++i) {
-    const DescribedView& view = study_.views[i];
-    if (view.instance < objects.first || view.instance >= objects.first + objects.count) continue;
-    if (!strangers_[view.instance] &&
-        roles_[view.instance][study_.specimens[i].view] != Role::kAsked)
+std::vector<Trial> Fold::Try(ObjectRange objects, ObjectRange decoys, Senses senses) const {
+  const Gallery gallery = MakeGallery(objects, decoys, senses.tier);
+  std::vector<std::pair<int, int>> pictures;
+  for (int i = 0; i < std::ssize(study_.specimens); ++i) {
+    const Specimen& specimen = study_.specimens[i];
+    if (specimen.object < objects.first || specimen.object >= objects.first + objects.count)
       continue;
-    const int copies = std::min(view.copies, strangers_[view.instance] ? 1 : kCopiesTried);
-    for (int copy = 0; copy <= copies; ++copy) pictures.emplace_back(&view, copy);
+    const bool stranger = strangers_[specimen.object];
+    if (!stranger && roles_[specimen.object][specimen.view] != Role::kAsked) continue;
+    const int copies = std::min(senses.tier == kFast ? specimen.copies : specimen.learned_copies,
+                                stranger ? 1 : kCopiesTried);
+    for (int copy = 0; copy <= copies; ++copy) pictures.emplace_back(i, copy);
   }
   std::vector<Trial> trials;
   for (const std::optional<Trial>& trial : ParallelMap(pictures.size(), [&](int i) {
-         return Put(gallery, objects, *pictures[i].first, pictures[i].second);
+         const auto [specimen, copy] = pictures[i];
+         std::optional<Trial> put =
+             Put(gallery, objects, study_.views[specimen], Observe(specimen, copy, senses));
+         if (put) put->disturbed = copy > 0;
+         return put;
        })) {
     if (trial) trials.push_back(*trial);
   }
   return trials;
 }
 
-Gallery Fold::MakeGallery(ObjectRange objects, ObjectRange decoys) const {
-  Gallery gallery{.kinds = Kinds(objects)};
+Gallery Fold::MakeGallery(ObjectRange objects, ObjectRange decoys, int tier) const {
+  // What kinds are made of. A stranger must not find itself in its category's.
+  const auto members = [&](ObjectRange range) {
+    std::pair<std::vector<const Appearance*>, std::vector<int>> chosen;
+    for (int object = range.first; object < range.first + range.count; ++object) {
+      if (range.first == objects.first && strangers_[object] &&
+          !strange_categories_[categories_[object]])
+        continue;
+      chosen.first.push_back(&appearances_[tier][object]);
+      chosen.second.push_back(categories_[object] - categories_[range.first]);
+    }
+    return chosen;
+  };
+  Gallery gallery{.kinds = std::apply(CategoryKinds, members(objects))};
   for (int object = objects.first; object < objects.first + objects.count; ++object) {
-    gallery.appearances.push_back(&appearances_[object]);
-    gallery.view_count += appearances_[object].identities.rows();
+    gallery.appearances.push_back(&appearances_[tier][object]);
+    gallery.reliefs.push_back(&reliefs_[object]);
+    gallery.view_count += appearances_[tier][object].identities.rows();
     gallery.categories.push_back(categories_[object] - categories_[objects.first]);
   }
-  if (decoys.count > 0) {
-    gallery.decoys = {StackIdentities(std::span(appearances_).subspan(decoys.first, decoys.count)),
-                      Kinds(decoys)};
-  }
+  if (decoys.count > 0) gallery.decoys = std::apply(Decoys::Of, members(decoys));
   return gallery;
 }
 
-// A stranger must not find itself in its category's kind.
-QuantisedMatrix Fold::Kinds(ObjectRange objects) const {
-  std::vector<int> categories;
-  std::vector<Vector> kinds;
-  for (int object = objects.first; object < objects.first + objects.count; ++object) {
-    if (strangers_[object] && !strange_categories_[categories_[object]]) continue;
-    categories.push_back(categories_[object] - categories_[objects.first]);
-    kinds.push_back(kinds_[object]);
-  }
-  return CategoryKinds(categories, kinds);
+// Copies are disturbed in colour only, and have their view's depth.
+Observation Fold::Observe(int specimen, int copy, Senses senses) const {
+  const int row = study_.views[specimen].row + copy;
+  const Vector learned = senses.tier == kFast ? Vector() : study_.LearnedVector(row);
+  return {embedders_->Embed(study_.descriptions.row(row), learned).back(), study_.sketches[row],
+          senses.depth ? study_.measures[specimen].relief : std::nullopt};
 }
 
 std::optional<Trial> Fold::Put(const Gallery& gallery, ObjectRange objects,
-                               const DescribedView& view, int copy) const {
+                               const DescribedView& view, const Observation& observation) const {
   const int truth = view.instance - objects.first;
   const bool stranger = strangers_[view.instance];
   const int absent_category =
@@ -166,16 +188,13 @@ std::optional<Trial> Fold::Put(const Gallery& gallery, ObjectRange objects,
   }
   if (present.empty()) return std::nullopt;
 
-  const Observation observation{embedder_->Embed(study_.descriptions.row(view.row + copy)),
-                                study_.sketches[view.row + copy]};
   const Hypothesis best = gallery.Rank(observation, present, 1, absent_category).front();
   return Trial{.evidence = best.evidence,
                .instance_right = best.object == truth,
                .category_right = gallery.categories[best.object] == gallery.categories[truth],
                .has_category = !set_[objects.first + best.object].category.empty(),
                .stranger = stranger,
-               .strange_category = strange_categories_[view.category],
-               .disturbed = copy > 0};
+               .strange_category = strange_categories_[view.category]};
 }
 
 }  // namespace whatsit

@@ -18,6 +18,12 @@ struct ObjectRange {
   int count = 0;
 };
 
+// What a trial is judged with.
+struct Senses {
+  int tier = kFast;
+  bool depth = false;
+};
+
 // One round of cross-validation. Pictures that an embedder has learned from look better than they
 // are, so a fold has an embedder of its own, which never sees a third of the objects, a sixth of
 // the categories, or a sixth of the other objects' views. Those then play the strangers and the new
@@ -29,25 +35,25 @@ class Fold {
   // `index` is below kCount. `categories` are by object. All arguments must outlive the fold.
   Fold(int index, const TrainingSet& set, std::span<const int> categories, const Study& study);
 
-  // The steps, in order. First an embedder is learned from these views,
-  std::vector<DescribedView> LearningViews() const;
-  void set_embedder(Embedder embedder) { embedder_.emplace(std::move(embedder)); }
+  // The steps, in order. First embedders are learned from these specimens of the study,
+  std::vector<int> LearningSpecimens() const;
+  void set_embedders(Embedders embedders);
 
-  // then every object is added, with a description of each view, from any number of threads,
-  void Add(int object, const Matrix& descriptions,
-           std::shared_ptr<const std::vector<Sketch>> sketches);
+  // then every object is added, with what is measured of each view, from any number of threads,
+  void Add(int object, const Matrix& descriptions, std::span<const Vector> learned_vectors,
+           const TaughtObject& taught);
 
   // and then the held-out pictures of `objects` are put to them. `decoys` may be empty.
-  std::vector<Trial> Try(ObjectRange objects, ObjectRange decoys) const;
+  std::vector<Trial> Try(ObjectRange objects, ObjectRange decoys, Senses senses) const;
 
  private:
   enum class Role : char { kTaught, kAsked, kUnused };
 
   static std::vector<Role> CastViews(const TrainingObject& object, int turn, bool may_lose_ring);
-  Gallery MakeGallery(ObjectRange objects, ObjectRange decoys) const;
-  QuantisedMatrix Kinds(ObjectRange objects) const;
+  Gallery MakeGallery(ObjectRange objects, ObjectRange decoys, int tier) const;
+  Observation Observe(int specimen, int copy, Senses senses) const;
   std::optional<Trial> Put(const Gallery& gallery, ObjectRange objects, const DescribedView& view,
-                           int copy) const;
+                           const Observation& observation) const;
 
   const TrainingSet& set_;
   std::span<const int> categories_;
@@ -55,9 +61,9 @@ class Fold {
   std::vector<bool> strangers_;           // By object.
   std::vector<bool> strange_categories_;  // Those with only strangers.
   std::vector<std::vector<Role>> roles_;  // By object and view.
-  std::optional<Embedder> embedder_;
-  std::vector<Appearance> appearances_;
-  std::vector<Vector> kinds_;
+  std::optional<Embedders> embedders_;
+  std::vector<std::vector<Appearance>> appearances_;  // By tier and object.
+  std::vector<Reliefs> reliefs_;                      // By object.
 };
 
 }  // namespace whatsit

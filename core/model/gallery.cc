@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <utility>
 
 namespace whatsit {
 namespace {
@@ -17,6 +18,46 @@ constexpr float kKindViews = 150;
 // Sketches are compared for the objects that could win by them.
 constexpr int kMaxFinalists = 3;
 constexpr float kMaxFinalistGap = 0.1F;
+
+// How much a similarity falls, as a logarithm. `least` are the least errors among the objects that
+// look about as much alike. An error counts as far as it is beyond what noise would add to that, or
+// beyond what a poor outline or a side between the taught ones would explain.
+float Penalty(const ReliefError& error, const ReliefError& least) {
+  constexpr float kShapeWeight = 0.5F;
+  constexpr float kSizeWeight = 8;
+  constexpr float kShapeNoise = 0.08F;
+  constexpr float kUsualShapeError = 0.5F;
+  constexpr float kUsualScaleError = 0.07F;
+  const float shape = error.shape - std::min(kUsualShapeError, 1.5F * least.shape + kShapeNoise);
+  const float size = std::max(error.size * error.size - least.size * least.size,
+                              error.scale * error.scale - kUsualScaleError * kUsualScaleError);
+  return kShapeWeight * std::max(0.F, shape) + kSizeWeight * std::max(0.F, size);
+}
+
+// Depth only ever lowers a similarity, and not that of the right object. So objects that were
+// taught without depth compete on equal terms.
+void WeighDepth(const Gallery& gallery, const Embedding& embedding, const Relief& relief,
+                std::vector<Hypothesis>& hypotheses) {
+  float best_similarity = 0;
+  for (const Hypothesis& hypothesis : hypotheses)
+    best_similarity = std::max(best_similarity, hypothesis.evidence.similarity);
+
+  ReliefError least{.shape = 1e3, .size = 1e3};
+  std::vector<std::pair<Evidence*, ReliefError>> compared;
+  for (auto& [object, view, evidence] : hypotheses) {
+    if (gallery.reliefs[object]->empty()) continue;
+    const std::optional<ReliefError> error = gallery.reliefs[object]->Compare(
+        relief, gallery.appearances[object]->identities.Dots(embedding.identity));
+    if (!error) continue;
+    compared.emplace_back(&evidence, *error);
+    if (evidence.similarity < best_similarity - kMaxFinalistGap) continue;
+    least = {std::min(least.shape, error->shape), std::min(least.size, error->size)};
+  }
+  for (const auto& [evidence, error] : compared) {
+    evidence->similarity *= std::exp(-Penalty(error, least));
+    evidence->scale_error = error.scale;
+  }
+}
 
 float Largest(const Vector& values) { return values.size() > 0 ? values.maxCoeff() : 0; }
 
@@ -50,6 +91,7 @@ std::vector<Hypothesis> Gallery::Rank(const Observation& observation, std::span<
                       .affinity = affinities[categories[object]],
                       .damage = embedding.damage}});
   }
+  if (observation.relief) WeighDepth(*this, embedding, *observation.relief, ranked);
   std::ranges::stable_sort(ranked, std::greater(), score);
   Vector similarities(ranked.size());
   std::ranges::transform(ranked, similarities.begin(),
@@ -91,23 +133,23 @@ std::vector<int> NumberCategories(std::span<const std::string> names) {
   return numbers;
 }
 
-QuantisedMatrix StackIdentities(std::span<const Appearance> appearances) {
+Decoys Decoys::Of(std::span<const Appearance* const> appearances, std::span<const int> categories) {
   int rows = 0;
-  for (const Appearance& appearance : appearances) rows += appearance.identities.rows();
-  Matrix stack(rows, kIdentitySize);
+  for (const Appearance* appearance : appearances) rows += appearance->identities.rows();
+  Matrix stack(rows, appearances.front()->identities.cols());
   int at = 0;
-  for (const Appearance& appearance : appearances) {
-    stack.middleRows(at, appearance.identities.rows()) = appearance.identities.ToMatrix();
-    at += appearance.identities.rows();
+  for (const Appearance* appearance : appearances) {
+    stack.middleRows(at, appearance->identities.rows()) = appearance->identities.ToMatrix();
+    at += appearance->identities.rows();
   }
-  return QuantisedMatrix(stack);
+  return {QuantisedMatrix(stack), CategoryKinds(appearances, categories)};
 }
 
-QuantisedMatrix CategoryKinds(std::span<const int> categories,
-                              std::span<const Vector> object_kinds) {
-  Matrix sums = Matrix::Zero(std::ranges::max(categories) + 1, kKindSize);
+QuantisedMatrix CategoryKinds(std::span<const Appearance* const> appearances,
+                              std::span<const int> categories) {
+  Matrix sums = Matrix::Zero(std::ranges::max(categories) + 1, appearances.front()->kinds.cols());
   for (size_t object = 0; object < categories.size(); ++object)
-    sums.row(categories[object]) += object_kinds[object];
+    sums.row(categories[object]) += appearances[object]->mean_kind;
   for (auto sum : sums.rowwise()) sum.normalize();
   return QuantisedMatrix(sums);
 }

@@ -6,12 +6,16 @@
 
 #include "core/model/appearance.h"
 #include "core/model/calibration.h"
+#include "core/model/reliefs.h"
 
 namespace whatsit {
 
 // Rendered objects that no answer may name. They give a picture something else to resemble, so that
 // a margin means the same with one taught object as with thousands.
 struct Decoys {
+  // `categories` are by object.
+  static Decoys Of(std::span<const Appearance* const> appearances, std::span<const int> categories);
+
   QuantisedMatrix identities;  // One row per view.
   QuantisedMatrix kinds;       // One row per category.
 };
@@ -22,7 +26,7 @@ struct Hypothesis {
   Evidence evidence;
 };
 
-// The objects that a picture is compared with.
+// The objects that a picture is compared with, in one tier.
 struct Gallery {
   static constexpr int kNoCategory = -1;
 
@@ -31,8 +35,9 @@ struct Gallery {
   std::vector<Hypothesis> Rank(const Observation& observation, std::span<const int> objects,
                                int count, int absent_category = kNoCategory) const;
 
-  // By object. The appearances belong to the caller.
+  // By object. The appearances and reliefs belong to the caller.
   std::vector<const Appearance*> appearances;
+  std::vector<const Reliefs*> reliefs;
   std::vector<int> categories;
   // Of all objects.
   int view_count = 0;
@@ -44,11 +49,8 @@ struct Gallery {
 // Numbers the categories in order of appearance. An empty name gets a number of its own each time.
 std::vector<int> NumberCategories(std::span<const std::string> names);
 
-// Decoys::identities.
-QuantisedMatrix StackIdentities(std::span<const Appearance> appearances);
-
-// Gallery::kinds, from each object's category and the mean kind of its views.
-QuantisedMatrix CategoryKinds(std::span<const int> categories,
-                              std::span<const Vector> object_kinds);
+// Gallery::kinds, from each object's appearance and category.
+QuantisedMatrix CategoryKinds(std::span<const Appearance* const> appearances,
+                              std::span<const int> categories);
 
 }  // namespace whatsit

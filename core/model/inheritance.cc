@@ -47,7 +47,7 @@ Matrix Inherit(const KeyedNodes& old, const QuantisedMatrix& old_weights, const 
   std::map<NodeKey, int> old_rows;
   for (int node = 0; node < old.nodes.node_count(); ++node) old_rows[old.keys[node]] = node;
 
-  Matrix weights = Matrix::Zero(now.nodes.node_count(), kTreeInputSize);
+  Matrix weights = Matrix::Zero(now.nodes.node_count(), old_weights.cols());
   const auto fill = [&](NodeRange siblings) {
     std::vector<int> kept;
     std::vector<int> fresh;
@@ -76,7 +76,8 @@ Matrix InheritTrunk(const TreeParts& parent, std::span<const TaughtObject* const
 }
 
 Matrix InheritBranch(const TaughtObject* earlier, const TaughtObject& object, Random random) {
-  if (earlier == nullptr) return Matrix::Zero(object.branch.nodes.node_count(), kTreeInputSize);
+  if (earlier == nullptr)
+    return Matrix::Zero(object.branch.nodes.node_count(), TreeInputSize(object.appearances.size()));
   return Inherit(KeyBranch(*earlier), earlier->branch_weights, KeyBranch(object), random);
 }
 

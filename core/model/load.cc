@@ -1,5 +1,7 @@
 #include "core/model/load.h"
 
+#include <utility>
+
 #include "core/base/status.h"
 #include "core/model/eigenspace_model.h"
 #include "core/model/stored.h"
@@ -7,14 +9,15 @@
 
 namespace whatsit {
 
-absl::StatusOr<std::shared_ptr<const Model>> LoadModel(
-    std::span<const Chunk> chunks, const Model* base,
-    std::shared_ptr<const Backbone> /*backbone*/) {
+absl::StatusOr<std::shared_ptr<const Model>> LoadModel(std::span<const Chunk> chunks,
+                                                       const Model* base,
+                                                       std::shared_ptr<const Backbone> backbone) {
   ASSIGN_OR_RETURN(const stored::Header::Kind kind, CheckHeader(chunks));
   switch (kind) {
     case stored::Header::KIND_TREE: {
-      ASSIGN_OR_RETURN(TreeParts parts,
-                       TreeParts::FromChunks(chunks.subspan(1), TreeModel::PartsOf(base)));
+      ASSIGN_OR_RETURN(
+          TreeParts parts,
+          TreeParts::FromChunks(chunks.subspan(1), TreeModel::PartsOf(base), std::move(backbone)));
       return std::make_shared<const TreeModel>(std::move(parts));
     }
     case stored::Header::KIND_EIGENSPACE:

@@ -40,4 +40,19 @@ absl::StatusOr<Matrix> FromStored(const stored::Matrix& matrix);
 absl::StatusOr<QuantisedMatrix> FromStored(const stored::QuantisedMatrix& matrix);
 absl::StatusOr<Viewpoint> FromStored(const stored::Viewpoint& viewpoint);
 
+inline absl::Status Inconsistent() {
+  return absl::DataLossError("the parts of the model do not fit together");
+}
+
+inline constexpr int kAnyRows = -1;
+
+// FromStored for a matrix that must have this size.
+template <typename Message>
+auto Sized(const Message& message, int rows, int cols) -> decltype(FromStored(message)) {
+  auto matrix = FromStored(message);
+  if (matrix.ok() && ((rows != kAnyRows && matrix->rows() != rows) || matrix->cols() != cols))
+    return Inconsistent();
+  return matrix;
+}
+
 }  // namespace whatsit

@@ -18,30 +18,30 @@ constexpr int kMinViewsPerObject = 8;
 constexpr int kTotalCopies = 9600;
 constexpr int kMaxCopies = 16;
 constexpr int kDecoyCopies = 2;
+constexpr int kTotalLearnedCopies = 1200;
+constexpr int kMaxLearnedCopies = 4;
 constexpr int kValidatedViews = 256;
 constexpr int kCodebookCrops = 500;
 
 // Recognition looks again without trimming when it is unsure, so copies come both ways.
 constexpr float kUntrimmedChance = 0.25F;
 
-Crop DisturbedCrop(const Cutout& cutout, Random random) {
+Cutout DisturbedCopy(const Cutout& cutout, Random random) {
   const bool trim = !random.Chance(kUntrimmedChance);
   const Sighting sighting = Disturb(cutout, random);
   const absl::StatusOr<cv::Rect> bounds = RegionBounds(sighting);
-  const Cutout untrimmed{.rgb = sighting.frame.rgb,
-                         .box = cv::Rect({0, 0}, sighting.frame.rgb.size())};
-  return NormaliseScale(trim && bounds.ok() ? LocateObject(sighting, *bounds) : untrimmed,
-                        kCropSide);
+  if (trim && bounds.ok()) return LocateObject(sighting, *bounds);
+  return {.rgb = sighting.frame.rgb, .box = cv::Rect({0, 0}, sighting.frame.rgb.size())};
 }
 
 }  // namespace
 
-std::vector<Crop> DisturbedCrops(const Cutout& cutout, int count, const Random& random) {
-  std::vector<Crop> crops(count);
-  if (count == 0) return crops;
+std::vector<Cutout> DisturbedCopies(const Cutout& cutout, int count, const Random& random) {
+  std::vector<Cutout> copies(count);
+  if (count == 0) return copies;
   const Cutout small = ReduceCutout(cutout, 2 * kCropSide);
-  for (int copy = 0; copy < count; ++copy) crops[copy] = DisturbedCrop(small, random.Fork(copy));
-  return crops;
+  for (int copy = 0; copy < count; ++copy) copies[copy] = DisturbedCopy(small, random.Fork(copy));
+  return copies;
 }
 
 int CopiesInStudy(int views) { return std::min(kTotalCopies, kMaxCopies * views); }
@@ -55,35 +55,50 @@ std::vector<Specimen> ChooseSpecimens(const TrainingSet& set, int taught_count, 
     }
   }
   const int copies = CopiesInStudy(specimens.size()) / specimens.size();
-  for (Specimen& specimen : specimens) specimen.copies = copies;
+  for (int i = 0, count = specimens.size(); i < count; ++i) {
+    specimens[i].copies = copies;
+    specimens[i].learned_copies =
+        std::min({copies, kMaxLearnedCopies,
+                  (i + 1) * kTotalLearnedCopies / count - i * kTotalLearnedCopies / count});
+  }
   for (const int index : random.Sample(kValidatedViews, specimens.size()))
     specimens[index].validated = true;
 
   for (int object = taught_count; object < std::ssize(set); ++object) {
     for (int view = 0; view < std::ssize(set[object].views); ++view)
-      specimens.push_back({object, view, kDecoyCopies});
+      specimens.push_back({object, view, kDecoyCopies, view % 2});
   }
   std::ranges::sort(specimens, {}, &Specimen::place);
   return specimens;
 }
 
 absl::StatusOr<Study> Study::Collect(const TrainingSet& set, std::span<const int> categories,
-                                     std::vector<Specimen> specimens, const Random& random,
-                                     Progress& progress) {
+                                     std::vector<Specimen> specimens, const FitOptions& options,
+                                     const Random& random, Progress& progress) {
   Study study{.specimens = std::move(specimens)};
   int rows = 0;
   for (const Specimen& specimen : study.specimens) {
     study.views.push_back({rows, specimen.copies, specimen.object, categories[specimen.object]});
     rows += specimen.rows();
   }
+  study.measures.resize(study.specimens.size());
   study.crops.resize(rows);
-  RETURN_IF_ERROR(progress.ForEach(study.specimens.size(), 64, [&](int i) -> absl::Status {
+  const Backbone* backbone = BackboneOf(options).get();
+  if (backbone != nullptr) study.learned = Matrix::Zero(rows, backbone->size());
+  // A backbone is slow, and the progress is reported between batches.
+  const int batch = backbone != nullptr ? 16 : 64;
+  RETURN_IF_ERROR(progress.ForEach(study.specimens.size(), batch, [&](int i) -> absl::Status {
     const Specimen& specimen = study.specimens[i];
     const int row = study.views[i].row;
-    ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(set[specimen.object].views[specimen.view]));
-    study.crops[row] = NormaliseScale(cutout, kCropSide);
-    std::ranges::move(DisturbedCrops(cutout, specimen.rows() - 1, random.Fork(i)),
-                      study.crops.begin() + row + 1);
+    ASSIGN_OR_RETURN(const Cutout view, LoadCutout(set[specimen.object].views[specimen.view]));
+    std::vector<Cutout> pictures = DisturbedCopies(view, specimen.rows() - 1, random.Fork(i));
+    pictures.insert(pictures.begin(), view);
+    for (int copy = 0; copy < specimen.rows(); ++copy) {
+      study.crops[row + copy] = NormaliseScale(pictures[copy], kCropSide);
+      if (backbone == nullptr || copy > specimen.learned_copies) continue;
+      ASSIGN_OR_RETURN(study.learned.row(row + copy), backbone->Embed(pictures[copy]));
+    }
+    study.measures[i] = ViewMeasures::Of(view, study.crops[row], options.method == Method::kLai);
     return absl::OkStatus();
   }));
   return study;
@@ -105,17 +120,31 @@ absl::Status Study::Describe(const Describer& describer, Progress& progress) {
     for (int row = views[i].row; row < views[i].row + specimens[i].rows(); ++row) {
       descriptions.row(row) = describer.Describe(crops[row]);
       sketches[row] = MakeSketch(crops[row]);
-      if (row > views[i].row) crops[row] = {};
+      crops[row] = {};
     }
     return absl::OkStatus();
   });
 }
 
-std::optional<int> Study::RowOf(int object, int view) const {
+std::optional<int> Study::SpecimenOf(int object, int view) const {
   const auto found =
       std::ranges::equal_range(specimens, std::pair(object, view), {}, &Specimen::place);
   if (found.begin() == found.end()) return std::nullopt;
-  return views[found.begin() - specimens.begin()].row;
+  return found.begin() - specimens.begin();
+}
+
+Embedders Study::FitEmbedders(std::span<const int> chosen, const Describer& describer,
+                              float views_per_object, bool lai, const Random& random) const {
+  std::vector<DescribedView> some;
+  for (const int specimen : chosen) some.push_back(views[specimen]);
+  Embedders embedders{
+      lai ? FitPrincipalEmbedder(descriptions, some, random)
+          : FitDiscriminantEmbedder(describer, descriptions, some, views_per_object, random)};
+  if (learned.size() > 0) {
+    for (size_t i = 0; i < some.size(); ++i) some[i].copies = specimens[chosen[i]].learned_copies;
+    embedders.learned = FitBackboneEmbedder(learned, some, random);
+  }
+  return embedders;
 }
 
 }  // namespace whatsit

@@ -4,62 +4,63 @@
 
 #include "core/features/pixel_attributes.h"
 #include "core/features/pose_descriptor.h"
+#include "core/math/stack_rows.h"
 
 namespace whatsit {
 namespace {
 
 static_assert(kPoseCropSide == kCropSide, "one crop serves for identity and for pose");
 
-template <typename RowOf>
-Matrix Stack(std::span<const ViewFeatures> views, const RowOf& row_of) {
-  Matrix rows(views.size(), row_of(views.front()).size());
-  for (int view = 0; view < rows.rows(); ++view) rows.row(view) = row_of(views[view]);
-  return rows;
+template <typename PartOf>
+auto Gather(std::span<const ViewFeatures> views, const PartOf& part_of) {
+  std::vector<std::decay_t<decltype(std::invoke(part_of, views.front()))>> parts;
+  parts.reserve(views.size());
+  for (const ViewFeatures& view : views) parts.push_back(std::invoke(part_of, view));
+  return parts;
 }
 
 }  // namespace
 
-ViewFeatures ViewFeatures::Of(const Crop& crop, Embedding embedding, bool lai) {
-  if (lai) return {std::move(embedding)};
-  return {std::move(embedding), MakeSketch(crop), PoseDescriptor(crop)};
+ViewMeasures ViewMeasures::Of(const Cutout& cutout, const Crop& crop, bool lai) {
+  ViewMeasures measures{.relief = Relief::Of(cutout)};
+  if (!lai) {
+    measures.sketch = MakeSketch(crop);
+    measures.pose = PoseDescriptor(crop);
+  }
+  return measures;
 }
 
 TaughtObject TaughtObject::Make(const TrainingObject& source, std::span<const ViewFeatures> views) {
   const bool lai = views.front().pose.size() == 0;
-  std::vector<std::string> view_ids;
-  std::vector<Viewpoint> viewpoints;
-  auto sketches = std::make_shared<std::vector<Sketch>>();
-  sketches->reserve(lai ? 0 : views.size());
-  for (size_t view = 0; view < views.size(); ++view) {
-    view_ids.push_back(source.views[view].id);
-    viewpoints.push_back(source.views[view].viewpoint);
-    if (!lai) sketches->push_back(views[view].sketch);
+  TaughtObject object{.id = source.id,
+                      .reliefs = Reliefs::Of(Gather(views, &ViewMeasures::relief))};
+  for (const TrainingView& view : source.views) {
+    object.view_ids.push_back(view.id);
+    object.viewpoints.push_back(view.viewpoint);
   }
-  TaughtObject object{
-      .id = source.id,
-      .view_ids = std::move(view_ids),
-      .viewpoints = viewpoints,
-      .kinds = QuantisedMatrix(Stack(views, [](const auto& view) { return view.embedding.kind; })),
-      .appearance =
-          Appearance::Fit(Stack(views, [](const auto& view) { return view.embedding.identity; }),
-                          std::move(sketches)),
-      .branch = BranchLayout(viewpoints)};
+  object.branch = BranchLayout(object.viewpoints);
+  const auto sketches = std::make_shared<const std::vector<Sketch>>(
+      Gather(lai ? views.first(0) : views, &ViewMeasures::sketch));
+  for (size_t tier = 0; tier < views.front().embeddings.size(); ++tier) {
+    object.appearances.push_back(Appearance::Fit(
+        Gather(views, [&](const ViewFeatures& view) { return view.embeddings[tier]; }), sketches));
+  }
   if (!lai) {
-    object.manifold.emplace(
-        QuantisedMatrix(Stack(views, [](const auto& view) { return view.pose; })),
-        std::move(viewpoints));
+    object.manifold.emplace(QuantisedMatrix(StackRows(views, &ViewMeasures::pose)),
+                            object.viewpoints);
   }
   return object;
 }
 
 ViewFeatures TaughtObject::FeaturesOf(int view) const {
-  if (!manifold) return {EmbeddingOf(view)};
-  return {EmbeddingOf(view), (*appearance.sketches)[view], manifold->features().Row(view)};
+  ViewFeatures features{{.relief = reliefs.ReliefOf(view)}};
+  for (const Appearance& appearance : appearances)
+    features.embeddings.push_back(appearance.EmbeddingOf(view));
+  if (manifold) {
+    features.sketch = (*appearances[kFast].sketches)[view];
+    features.pose = manifold->features().Row(view);
+  }
+  return features;
 }
-
-SealedObject::SealedObject(TaughtObject object, std::string chunk_checksum)
-    : TaughtObject(std::move(object)),
-      checksum(std::move(chunk_checksum)),
-      mean_kind(MeanRow(kinds.ToMatrix())) {}
 
 }  // namespace whatsit

@@ -8,19 +8,27 @@
 
 #include "core/manifold/pose_manifold.h"
 #include "core/model/appearance.h"
+#include "core/model/embedders.h"
+#include "core/model/reliefs.h"
 #include "core/model/training_set.h"
 #include "core/tree/layout.h"
 
 namespace whatsit {
 
-// All that a model keeps of one taught view.
-struct ViewFeatures {
-  static ViewFeatures Of(const Crop& crop, Embedding embedding, bool lai);
+// What is measured of a taught view without anything that a model has learned.
+struct ViewMeasures {
+  // `crop` is that of `cutout`.
+  static ViewMeasures Of(const Cutout& cutout, const Crop& crop, bool lai);
 
-  Embedding embedding;
   // For Lai's method the first is unused and the second empty.
   Sketch sketch{};
   Vector pose;
+  std::optional<Relief> relief;
+};
+
+// All that a model keeps of one taught view.
+struct ViewFeatures : ViewMeasures {
+  std::vector<Embedding> embeddings;  // By tier.
 };
 
 // All that a model knows of one object. It depends on no other object, so versions share it.
@@ -29,18 +37,15 @@ struct TaughtObject {
   static TaughtObject Make(const TrainingObject& source, std::span<const ViewFeatures> views);
 
   int view_count() const { return static_cast<int>(view_ids.size()); }
-  Embedding EmbeddingOf(int view) const {
-    return {appearance.identities.Row(view), kinds.Row(view)};
-  }
   ViewFeatures FeaturesOf(int view) const;
 
   std::string id;
   // By view.
   std::vector<std::string> view_ids;
   std::vector<Viewpoint> viewpoints;
-  QuantisedMatrix kinds;
 
-  Appearance appearance;
+  std::vector<Appearance> appearances;  // By tier.
+  Reliefs reliefs;
   // The view and pose levels of the tree, and their classifiers.
   BranchLayout branch;
   QuantisedMatrix branch_weights;
@@ -48,12 +53,9 @@ struct TaughtObject {
   std::optional<PoseManifold> manifold;
 };
 
-// A finished object, with what every version that shares it would otherwise compute again.
+// A finished object, with the checksum of its chunk.
 struct SealedObject : TaughtObject {
-  SealedObject(TaughtObject object, std::string chunk_checksum);
-
   std::string checksum;
-  Vector mean_kind;
 };
 
 using SharedObject = std::shared_ptr<const SealedObject>;

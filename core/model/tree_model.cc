@@ -20,16 +20,19 @@ constexpr int kBeamWidth = 16;
 constexpr float kSure = 0.9F;
 constexpr float kSuspectDamage = 0.12F;
 
-Gallery MakeGallery(const TreeParts& parts) {
-  Gallery gallery{.categories = NumberCategories(parts.categories), .decoys = parts.space->decoys};
-  std::vector<Vector> kinds;
-  for (const SharedObject& object : parts.objects) {
-    gallery.appearances.push_back(&object->appearance);
-    gallery.view_count += object->view_count();
-    kinds.push_back(object->mean_kind);
+std::vector<Gallery> MakeGalleries(const TreeParts& parts) {
+  std::vector<Gallery> galleries;
+  for (int tier = 0; tier < parts.space->tier_count(); ++tier) {
+    Gallery& gallery = galleries.emplace_back(Gallery{
+        .categories = NumberCategories(parts.categories), .decoys = parts.space->decoys[tier]});
+    for (const SharedObject& object : parts.objects) {
+      gallery.appearances.push_back(&object->appearances[tier]);
+      gallery.reliefs.push_back(&object->reliefs);
+      gallery.view_count += object->view_count();
+    }
+    gallery.kinds = CategoryKinds(gallery.appearances, gallery.categories);
   }
-  gallery.kinds = CategoryKinds(gallery.categories, kinds);
-  return gallery;
+  return galleries;
 }
 
 // The object's best view and pose by the greedy rule; absent if it was taught without angles.
@@ -64,26 +67,35 @@ bool PlaceAtLeaf(const TaughtObject& object, const Vector& tree_input, int close
 }  // namespace
 
 TreeModel::TreeModel(TreeParts parts)
-    : parts_(std::move(parts)), gallery_(MakeGallery(parts_)), trunk_(gallery_.categories) {}
+    : parts_(std::move(parts)),
+      galleries_(MakeGalleries(parts_)),
+      trunk_(galleries_[kFast].categories),
+      has_depth_(!std::ranges::all_of(galleries_[kFast].reliefs, &Reliefs::empty)) {}
 
 absl::StatusOr<Recognition> TreeModel::Recognize(const Sighting& sighting,
                                                  const RecognizeOptions& options) const {
   ASSIGN_OR_RETURN(const cv::Rect bounds, RegionBounds(sighting));
   const int count = std::max(1, options.max_candidates);
   const Cutout cutout = LocateObject(sighting, bounds);
-  Look look = LookAt(cutout, count, 1);
+  Look look = LookAt(cutout, count, 1, has_depth_ ? Relief::Of(cutout) : std::nullopt);
 
   // Trimming can take part of an object, or mistake clutter for a backdrop. The untrimmed picture
   // always looks damaged, by its backdrop, and must not be excused for that.
   const bool trimmed = sighting.region.mask.empty() && !cutout.mask.empty();
   const float damage = look.ranked.front().evidence.damage;
   if (trimmed && look.confidence < kSure && damage > kSuspectDamage) {
-    Look untrimmed = LookAt({.rgb = sighting.frame.rgb, .box = bounds}, count, damage);
+    Look untrimmed =
+        LookAt({.rgb = sighting.frame.rgb, .box = bounds}, count, damage, look.observation.relief);
     if (untrimmed.confidence > look.confidence) look = std::move(untrimmed);
   }
+  RETURN_IF_ERROR(LookCloser(look, options));
   Recognition recognition = Answer(look, options);
   recognition.box = bounds;
   return recognition;
+}
+
+std::string TreeModel::BackboneChecksum() const {
+  return parts_.space->backbone ? parts_.space->backbone->checksum() : "";
 }
 
 std::vector<std::string> TreeModel::ObjectIds() const {
@@ -117,11 +129,30 @@ const TreeParts* TreeModel::PartsOf(const Model* model) {
   return tree ? &tree->parts_ : nullptr;
 }
 
-TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count, float max_damage) const {
-  Look look{.crop = NormaliseScale(cutout, kCropSide)};
-  Observation observation{parts_.space->Embed(look.crop), MakeSketch(look.crop)};
-  observation.embedding.damage = std::min(observation.embedding.damage, max_damage);
-  look.tree_input = TreeInput(observation.embedding);
+TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count, float max_damage,
+                                  std::optional<Relief> relief) const {
+  Look look{.cutout = cutout, .crop = NormaliseScale(cutout, kCropSide)};
+  look.observation = {parts_.space->Embed(look.crop), MakeSketch(look.crop), std::move(relief)};
+  look.observation.embedding.damage = std::min(look.observation.embedding.damage, max_damage);
+  Rank(look, count);
+  return look;
+}
+
+absl::Status TreeModel::LookCloser(Look& look, const RecognizeOptions& options) const {
+  const FeatureSpace& space = *parts_.space;
+  if (!space.backbone || look.confidence >= std::max(kSure, options.min_confidence))
+    return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Vector learned, space.backbone->Embed(look.cutout));
+  look.observation.embedding = space.embedders.Fuse(look.observation.embedding, learned);
+  look.tier = kFused;
+  Rank(look, std::max(1, options.max_candidates));
+  return absl::OkStatus();
+}
+
+void TreeModel::Rank(Look& look, int count) const {
+  const Gallery& gallery = galleries_[look.tier];
+  const Observation& observation = look.observation;
+  look.tree_input = TreeInput(observation.embedding, parts_.space->tier_count());
   const auto propose = [&](int width) {
     std::vector<int> objects;
     for (const Descent& descent : Descend(trunk_, parts_.trunk_weights, look.tree_input, width)) {
@@ -134,32 +165,34 @@ TreeModel::Look TreeModel::LookAt(const Cutout& cutout, int count, float max_dam
   if (parts_.greedy) {
     const int chosen = propose(1).front();
     if (std::ranges::find(objects, chosen) == objects.end()) objects.push_back(chosen);
-    look.ranked = gallery_.Rank(observation, objects, objects.size());
+    look.ranked = gallery.Rank(observation, objects, objects.size());
     std::ranges::stable_partition(look.ranked,
                                   [&](const Hypothesis& h) { return h.object == chosen; });
   } else {
-    look.ranked = gallery_.Rank(observation, objects, count);
+    look.ranked = gallery.Rank(observation, objects, count);
   }
   // A caller who wants more candidates than the beam holds gets the rest from a wider one.
   if (count > std::ssize(objects)) {
-    for (const Hypothesis& more : gallery_.Rank(observation, propose(count), count)) {
+    for (const Hypothesis& more : gallery.Rank(observation, propose(count), count)) {
       if (std::ranges::find(objects, more.object) == objects.end()) look.ranked.push_back(more);
     }
   }
   look.ranked.resize(std::min<size_t>(count, look.ranked.size()));
-  look.confidence = parts_.calibration.InstanceProbability(look.ranked.front().evidence);
-  return look;
+  const Evidence& evidence = look.ranked.front().evidence;
+  look.confidence = parts_.calibrations[look.tier].For(evidence).InstanceProbability(evidence);
 }
 
 Recognition TreeModel::Answer(const Look& look, const RecognizeOptions& options) const {
   const Hypothesis& best = look.ranked.front();
+  const Calibration& calibration = parts_.calibrations[look.tier].For(best.evidence);
   Recognition recognition{.category_confidence = look.confidence,
                           .instance_known = look.confidence >= options.min_confidence,
+                          .used_backbone = look.tier == kFused,
                           .path = PathTo(best.object, look.tree_input)};
   if (!parts_.categories[best.object].empty()) {
     recognition.trained_category = parts_.categories[best.object];
     recognition.category_confidence +=
-        (1 - look.confidence) * parts_.calibration.CategoryProbability(best.evidence);
+        (1 - look.confidence) * calibration.CategoryProbability(best.evidence);
   }
   recognition.category_known = recognition.category_confidence >= options.min_confidence;
 
@@ -170,8 +203,7 @@ Recognition TreeModel::Answer(const Look& look, const RecognizeOptions& options)
   float ceiling = 1;
   for (const Hypothesis& hypothesis : look.ranked) {
     const TaughtObject& object = *parts_.objects[hypothesis.object];
-    ceiling =
-        std::min({ceiling, unclaimed, parts_.calibration.InstanceProbability(hypothesis.evidence)});
+    ceiling = std::min({ceiling, unclaimed, calibration.InstanceProbability(hypothesis.evidence)});
     unclaimed -= ceiling;
     Candidate& candidate = recognition.candidates.emplace_back(
         Candidate{.object_id = object.id, .confidence = ceiling});

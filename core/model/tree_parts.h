@@ -11,16 +11,6 @@
 
 namespace whatsit {
 
-// What the tree's classifiers see: identity, kind, and a constant for their bias.
-inline constexpr int kTreeInputSize = kIdentitySize + kKindSize + 1;
-
-inline Vector TreeInput(const Embedding& embedding) {
-  constexpr float kBias = 0.5F;
-  Vector input(kTreeInputSize);
-  input << embedding.identity, embedding.kind, kBias;
-  return input;
-}
-
 struct Census {
   int objects = 0;
   int views = 0;
@@ -29,13 +19,14 @@ struct Census {
 // What a tree model learns and stores. Cheap to copy.
 struct TreeParts {
   // From the chunks that follow the header; DataLoss if they do not make a model. What `base`,
-  // which may be null, has too is shared with it.
-  static absl::StatusOr<TreeParts> FromChunks(std::span<const Chunk> chunks, const TreeParts* base);
+  // which may be null, has too is shared with it. FailedPrecondition if it needs another backbone.
+  static absl::StatusOr<TreeParts> FromChunks(std::span<const Chunk> chunks, const TreeParts* base,
+                                              std::shared_ptr<const Backbone> backbone);
   // Without the header. Objects that `base` has too come with their checksums only.
   std::vector<Chunk> ToChunks(const TreeParts* base) const;
 
   std::shared_ptr<const FeatureSpace> space;
-  Calibration calibration;
+  std::vector<Calibrations> calibrations;  // By tier.
   // What those two were learned from, and what warm updates have changed since.
   Census fitted;
   Census changed;
@@ -48,7 +39,5 @@ struct TreeParts {
   // Whether the first candidate is the end of the paper's greedy descent, whatever rescoring says.
   bool greedy = false;
 };
-
-SharedObject Seal(TaughtObject object);
 
 }  // namespace whatsit

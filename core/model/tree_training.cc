@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/status.h"
+#include "core/model/object_chunk.h"
 #include "core/tree/search.h"
 
 namespace whatsit {
@@ -23,18 +24,23 @@ double InstanceAccuracy(const Grouping& trunk, const QuantisedMatrix& weights,
 
 }  // namespace
 
-TreeSamples ToSamples(std::span<const Example> examples) {
-  TreeSamples samples{.features = Matrix(examples.size(), kTreeInputSize)};
+TreeSamples ToSamples(std::span<const Example> examples, int tier_count) {
+  TreeSamples samples{.features = Matrix(examples.size(), TreeInputSize(tier_count))};
   for (const auto& [embedding, label] : examples) {
-    samples.features.row(samples.labels.size()) = TreeInput(embedding);
+    samples.features.row(samples.labels.size()) = TreeInput(embedding, tier_count);
     samples.labels.push_back(label);
   }
   return samples;
 }
 
+void AppendView(const TaughtObject& object, TreeLabel label, std::vector<Example>& examples) {
+  for (const Appearance& appearance : object.appearances)
+    examples.push_back({appearance.EmbeddingOf(label.view), label});
+}
+
 void AppendViews(const TaughtObject& object, int instance, std::vector<Example>& examples) {
   for (int view = 0; view < object.view_count(); ++view)
-    examples.push_back({object.EmbeddingOf(view), {instance, view}});
+    AppendView(object, {instance, view}, examples);
 }
 
 absl::Status RunPegasos(Pegasos& pegasos, const TreeLayout& layout, const TreeSamples& validation,

@@ -15,9 +15,10 @@ struct Example {
   TreeLabel label;
 };
 
-TreeSamples ToSamples(std::span<const Example> examples);
+TreeSamples ToSamples(std::span<const Example> examples, int tier_count);
 
-// Appends every view of `object`, which is instance number `instance`.
+// Append one view of `object`, which is instance number `instance`, or all, once for each tier.
+void AppendView(const TaughtObject& object, TreeLabel label, std::vector<Example>& examples);
 void AppendViews(const TaughtObject& object, int instance, std::vector<Example>& examples);
 
 // Steps `pegasos` until it is done, as one stage of `progress`. The accuracy reported is how often

@@ -87,10 +87,13 @@ Census ChangedSinceFit(const TreeParts& parent, const std::vector<Change>& chang
   return changed;
 }
 
-// Null unless `model` is a tree model of the wanted method.
+// Null unless `model` is a tree model of the wanted method, with the wanted backbone.
 const TreeParts* UpdatableParts(const Model& model, const FitOptions& options) {
   const TreeParts* parts = TreeModel::PartsOf(&model);
-  const bool suits = parts && options.method == (parts->space->lai ? Method::kLai : Method::kTree);
+  const std::shared_ptr<const Backbone> backbone = BackboneOf(options);
+  const bool suits = parts &&
+                     options.method == (parts->space->lai ? Method::kLai : Method::kTree) &&
+                     model.BackboneChecksum() == (backbone ? backbone->checksum() : "");
   return suits ? parts : nullptr;
 }
 
@@ -142,13 +145,15 @@ class Updater {
       }
       ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(change.source->views[view]));
       const Crop crop = NormaliseScale(cutout, kCropSide);
-      views[view] = ViewFeatures::Of(crop, space.Embed(crop), space.lai);
+      ASSIGN_OR_RETURN(const Vector learned, space.LearnedVector(cutout));
+      views[view] = {ViewMeasures::Of(cutout, crop, space.lai),
+                     space.embedders.Embed(space.describer.Describe(crop), learned)};
       // The object's copies are dealt out evenly over its views.
       const int share = (view + 1) * kCopiesPerObject / count - view * kCopiesPerObject / count;
-      for (const Crop& copy :
-           DisturbedCrops(cutout, space.lai ? 0 : std::min(share, kMaxCopiesPerView),
-                          random_.Fork(kCopies).Fork(object).Fork(view))) {
-        copies[view].push_back({space.Embed(copy), {object, view}});
+      for (const Cutout& copy :
+           DisturbedCopies(cutout, space.lai ? 0 : std::min(share, kMaxCopiesPerView),
+                           random_.Fork(kCopies).Fork(object).Fork(view))) {
+        copies[view].push_back({space.Embed(NormaliseScale(copy, kCropSide)), {object, view}});
       }
       return absl::OkStatus();
     }));
@@ -176,7 +181,7 @@ class Updater {
     for (const int index : random.Sample(kReplayedViews, unchanged.size())) {
       const TaughtObject& object = Object(unchanged[index]);
       for (const int view : random.Sample(per_object, object.view_count())) {
-        examples.push_back({object.EmbeddingOf(view), {unchanged[index], view}});
+        AppendView(object, {unchanged[index], view}, examples);
       }
     }
     const size_t replayed = examples.size();
@@ -191,7 +196,7 @@ class Updater {
 
   absl::StatusOr<TreeParts> LearnTree() {
     TreeParts parts{.space = parent_.space,
-                    .calibration = parent_.calibration,
+                    .calibrations = parent_.calibrations,
                     .fitted = parent_.fitted,
                     .changed = ChangedSinceFit(parent_, changes_),
                     .greedy = parent_.space->lai || options_.greedy};
@@ -205,11 +210,12 @@ class Updater {
       views += Object(object).view_count();
     }
     const TreeLayout layout(NumberCategories(parts.categories), std::move(branches));
-    const TreeSamples samples = ToSamples(ChooseExamples());
+    const TreeSamples samples = ToSamples(ChooseExamples(), parts.space->tier_count());
     Pegasos pegasos(layout, samples,
                     {.lambda = options_.lambda,
                      .iterations = options_.iterations,
-                     .population = views + (parts.space->lai ? 0 : CopiesInStudy(views))},
+                     .population = views * parts.space->tier_count() +
+                                   (parts.space->lai ? 0 : CopiesInStudy(views))},
                     random_.Fork(kSteps), Inherit(layout, objects, parts.categories));
     RETURN_IF_ERROR(RunPegasos(pegasos, layout, {}, progress_));
 
@@ -224,7 +230,7 @@ class Updater {
   Matrix Inherit(const TreeLayout& layout, std::span<const TaughtObject* const> objects,
                  std::span<const std::string> categories) const {
     const Random random = random_.Fork(kInheritance);
-    Matrix weights(layout.row_count(), kTreeInputSize);
+    Matrix weights(layout.row_count(), parent_.trunk_weights.cols());
     weights.topRows(layout.trunk().node_count()) =
         InheritTrunk(parent_, objects, categories, random);
     for (int object = 0; object < std::ssize(changes_); ++object) {
@@ -265,7 +271,8 @@ absl::StatusOr<FittedModel> UpdateModel(const Model& parent, const TrainingSet& 
   const TreeParts* parts = UpdatableParts(parent, options);
   if (parts == nullptr) {
     return absl::FailedPreconditionError(
-        "only a tree or lai model can be updated, and only by its own method; train in full");
+        "only a tree or lai model can be updated, and only by its own method and with its own "
+        "backbone; train in full");
   }
   const std::vector<std::string> known = parent.ObjectIds();
   RETURN_IF_ERROR(CheckTrainingSet(set, {known.begin(), known.end()}));

@@ -16,8 +16,8 @@ enum class UpdatePlan {
   // The objects have outgrown the parent's feature space. UpdateModel serves for now, and FitModel
   // should follow.
   kWarmThenRefit,
-  // Call FitModel: the parent has another method or cannot be updated, or little of it would be of
-  // use.
+  // Call FitModel: the parent has another method or backbone or cannot be updated, or little of it
+  // would be of use.
   kRefit,
 };
 
@@ -26,7 +26,7 @@ UpdatePlan PlanUpdate(const Model& parent, const TrainingSet& set, const FitOpti
 // Keeps the parent's feature space and calibration, and shares its unchanged objects in memory and
 // in its chunks. The tree starts from the parent's weights, and a new node from a sibling's (Lai et
 // al. 2011, section 2.2). The advice concerns the objects that changed. Fails as FitModel does, and
-// with FailedPrecondition if the parent has another method or is an eigenspace model.
+// with FailedPrecondition if the parent has another method or backbone, or is an eigenspace model.
 absl::StatusOr<FittedModel> UpdateModel(const Model& parent, const TrainingSet& set,
                                         const FitOptions& options,
                                         const FitObserver& observer = {});

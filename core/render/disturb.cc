@@ -39,26 +39,6 @@ cv::Vec3f RandomColour(Random& random) {
   return colour;
 }
 
-cv::Mat3b Clutter(cv::Size size, Random& random) {
-  cv::Mat3b clutter(size, cv::Vec3b(RandomColour(random)));
-  const int side = std::max(size.width, size.height);
-  const int shapes = 4 + random.Below(28);
-  for (int shape = 0; shape < shapes; ++shape) {
-    // Later shapes are smaller, and most stand upright.
-    const float reach = 3.F * side / (shape + 3);
-    const cv::Point2f centre{random.Uniform(0, size.width), random.Uniform(0, size.height)};
-    const cv::Size2f sides{random.Uniform(1, reach), random.Uniform(1, reach)};
-    const float tilt_degrees = random.Chance(0.5F) ? 4 * random.Normal() : random.Uniform(0, 180);
-    std::array<cv::Point2f, 4> exact;
-    cv::RotatedRect(centre, sides, tilt_degrees).points(exact.data());
-    const std::array<cv::Point, 4> corners = {exact[0], exact[1], exact[2], exact[3]};
-    cv::fillConvexPoly(clutter, corners.data(), 4, cv::Scalar(RandomColour(random)));
-  }
-  const int softness = 1 + 2 * random.Below(3);
-  cv::blur(clutter, clutter, {softness, softness});
-  return clutter;
-}
-
 // Draws the cutout anew, with camera roll and with its box loose, cut or shifted.
 Cutout Reframe(const Cutout& cutout, Random& random) {
   const float scale = kObjectSide / std::max(cutout.box.width, cutout.box.height);
@@ -116,7 +96,7 @@ void Occlude(Cutout& cutout, Random& random) {
   const cv::Rect hidden = cv::Rect(box.tl() + corner, size) & box;
   if (hidden.empty()) return;
   if (random.Chance(0.4F)) {
-    Clutter(hidden.size(), random).copyTo(cutout.rgb(hidden));
+    PaintClutter(hidden.size(), random).copyTo(cutout.rgb(hidden));
   } else {
     cutout.rgb(hidden) = cv::Vec3b(RandomColour(random));
   }
@@ -153,12 +133,32 @@ void Compress(cv::Mat3b& rgb, Random& random) {
 
 }  // namespace
 
+cv::Mat3b PaintClutter(cv::Size size, Random& random) {
+  cv::Mat3b clutter(size, cv::Vec3b(RandomColour(random)));
+  const int side = std::max(size.width, size.height);
+  const int shapes = 4 + random.Below(28);
+  for (int shape = 0; shape < shapes; ++shape) {
+    // Later shapes are smaller, and most stand upright.
+    const float reach = 3.F * side / (shape + 3);
+    const cv::Point2f centre{random.Uniform(0, size.width), random.Uniform(0, size.height)};
+    const cv::Size2f sides{random.Uniform(1, reach), random.Uniform(1, reach)};
+    const float tilt_degrees = random.Chance(0.5F) ? 4 * random.Normal() : random.Uniform(0, 180);
+    std::array<cv::Point2f, 4> exact;
+    cv::RotatedRect(centre, sides, tilt_degrees).points(exact.data());
+    const std::array<cv::Point, 4> corners = {exact[0], exact[1], exact[2], exact[3]};
+    cv::fillConvexPoly(clutter, corners.data(), 4, cv::Scalar(RandomColour(random)));
+  }
+  const int softness = 1 + 2 * random.Below(3);
+  cv::blur(clutter, clutter, {softness, softness});
+  return clutter;
+}
+
 Sighting Disturb(const Cutout& cutout, Random random) {
   Cutout picture = Reframe(cutout, random);
   if (!picture.mask.empty() && random.Chance(kBackgroundChance)) {
     const cv::Size size = picture.rgb.size();
     const cv::Mat3b background = random.Chance(0.75F)
-                                     ? Clutter(size, random)
+                                     ? PaintClutter(size, random)
                                      : cv::Mat3b(size, cv::Vec3b(RandomColour(random)));
     background.copyTo(picture.rgb, picture.mask == 0);
   }

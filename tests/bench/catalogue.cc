@@ -26,9 +26,9 @@ Catalogue TaughtCatalogue(const TreeParts& model) {
   const std::vector<int> categories = NumberCategories(model.categories);
   return ParallelMap(model.objects.size(), [&](int instance) {
     const TaughtObject& object = *model.objects[instance];
-    Matrix features(object.view_count(), kTreeInputSize);
+    Matrix features(object.view_count(), TreeInputSize(1));
     for (int view = 0; view < features.rows(); ++view) {
-      features.row(view) = TreeInput(object.EmbeddingOf(view));
+      features.row(view) = TreeInput(object.appearances[kFast].EmbeddingOf(view));
     }
     return DescribedObject{categories[instance], object.viewpoints, std::move(features)};
   });
@@ -40,7 +40,7 @@ absl::StatusOr<Catalogue> Describe(const TreeParts& model, const TrainingSet& vi
   RETURN_IF_ERROR(TryParallelFor(views.size(), [&](int instance) -> absl::Status {
     DescribedObject& object = objects[instance];
     object.category = categories[instance];
-    object.features.resize(views[instance].views.size(), kTreeInputSize);
+    object.features.resize(views[instance].views.size(), TreeInputSize(1));
     for (const TrainingView& view : views[instance].views) {
       ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(view));
       object.features.row(object.viewpoints.size()) =
@@ -69,7 +69,7 @@ TreeSamples Flatten(std::span<const DescribedObject> objects) {
       samples.labels.push_back({instance, view});
     }
   }
-  samples.features.resize(samples.labels.size(), kTreeInputSize);
+  samples.features.resize(samples.labels.size(), TreeInputSize(1));
   for (int row = 0; const auto [instance, view] : samples.labels) {
     samples.features.row(row++) = objects[instance].features.row(view);
   }

@@ -71,7 +71,7 @@ Matrix Inherit(const TreeParts& model, const Trained& old, const Stage& stage) {
 
   const int trunk_rows = stage.layout.trunk().node_count();
   const int branch_rows = old.weights.rows() - old.trunk_rows;
-  Matrix weights = Matrix::Zero(stage.layout.row_count(), kTreeInputSize);
+  Matrix weights = Matrix::Zero(stage.layout.row_count(), TreeInputSize(1));
   weights.topRows(trunk_rows) = InheritTrunk(
       parent, objects, std::span(model.categories).first(stage.count), Random(stage.count));
   weights.middleRows(trunk_rows, branch_rows) = old.weights.bottomRows(branch_rows);
