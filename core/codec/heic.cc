@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
 #include "core/base/status.h"
 #include "core/codec/formats.h"
 
@@ -12,11 +13,13 @@ namespace {
 
 // How far the coded pixels may reach past the picture, to fill whole tiles.
 constexpr int kMaxPadding = 1024;
+// libheif's limit is a square, which a long thin picture would stretch far past its own area.
+constexpr int kMaxAspectRatio = 8;
 
 absl::Status Check(const heif_error& error) {
   if (error.code == heif_error_Ok) return absl::OkStatus();
-  return Unreadable("HEIC",
-                    error.subcode == heif_suberror_End_of_data ? kTruncated : error.message);
+  if (error.subcode == heif_suberror_End_of_data) return Unreadable("HEIC", kTruncated);
+  return Unreadable("HEIC", std::string(absl::StripAsciiWhitespace(error.message)));
 }
 
 // libheif applies the container's rotation and mirroring, of which any EXIF orientation is a copy.
@@ -52,8 +55,9 @@ absl::StatusOr<StoredImage> ReadHeic(std::string_view bytes, SizeCheck check_siz
   const int width = heif_image_handle_get_width(handle);
   const int height = heif_image_handle_get_height(handle);
   RETURN_IF_ERROR(check_size(width, height));
-  // A grid of tiles states its size a second time, and the two need not agree.
-  heif_context_set_maximum_image_size_limit(context.get(), std::max(width, height) + kMaxPadding);
+  // A grid of tiles and the coded stream each state a size of their own, which need not agree.
+  const int side = std::min(std::max(width, height), kMaxAspectRatio * std::min(width, height));
+  heif_context_set_maximum_image_size_limit(context.get(), side + kMaxPadding);
   ASSIGN_OR_RETURN(const cv::Mat samples, Decode(*handle));
   return StoredImage{.samples = samples, .lossy = true};
 }

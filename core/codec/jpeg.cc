@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <csetjmp>
 #include <cstdlib>
-#include <opencv2/core.hpp>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/functional/function_ref.h"
@@ -16,6 +15,7 @@
 #include "core/base/status.h"
 #include "core/codec/encode.h"
 #include "core/codec/formats.h"
+#include "core/codec/inks.h"
 #include "core/codec/orientation.h"
 #include "core/image/samples.h"
 
@@ -23,8 +23,8 @@ namespace whatsit {
 namespace {
 
 constexpr int kExifMarker = JPEG_APP0 + 1;
-// Each scan of a progressive file costs a pass over the image. Encoders write about ten.
-constexpr int kMaxScans = 200;
+// Each scan of a progressive file costs a pass over the image. Encoders write 6 to 18.
+constexpr int kMaxScans = 50;
 
 // Catches libjpeg's failures, which it reports by a long jump.
 class JpegErrors : public jpeg_error_mgr {
@@ -42,7 +42,10 @@ class JpegErrors : public jpeg_error_mgr {
     return true;
   }
 
-  const char* reason() const { return msg_code == JWRN_JPEG_EOF ? codec::kTruncated : message_; }
+  const char* reason() const {
+    if (msg_code == JERR_BAD_SCAN_SCRIPT) return "it has too many scans";
+    return msg_code == JWRN_JPEG_EOF ? codec::kTruncated : message_;
+  }
 
  private:
   [[noreturn]] static void Fail(j_common_ptr info) {
@@ -70,21 +73,19 @@ void LimitScans(j_common_ptr info) {
   }
 }
 
-int Orientation(const jpeg_decompress_struct& info) {
-  for (auto* marker = info.marker_list; marker != nullptr; marker = marker->next) {
-    const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
-    if (data.starts_with(codec::kExifPrefix)) return codec::ExifOrientation(data);
-  }
-  return 1;
-}
-
-// JPEG files hold CMYK as Adobe writes it, inverted: 255 is no ink.
-cv::Mat3b RgbFromInks(const cv::Mat4b& inks) {
-  cv::Mat3b rgb(inks.size());
-  std::transform(inks.begin(), inks.end(), rgb.begin(), [](const cv::Vec4b& ink) {
-    return cv::Vec3b(ink[0], ink[1], ink[2]) * (ink[3] / 255.0);
-  });
-  return rgb;
+// Points the string_view in `client_data` at the first block of EXIF data. libjpeg's own way to
+// keep markers takes time in the square of their number.
+boolean FindExif(j_decompress_ptr info) {
+  jpeg_source_mgr& source = *info->src;
+  const JOCTET* start = source.next_input_byte;
+  const size_t size = source.bytes_in_buffer < 2 ? 2 : std::max(start[0] << 8 | start[1], 2);
+  if (size > source.bytes_in_buffer) ERREXIT(info, JWRN_JPEG_EOF);
+  const std::string_view block(reinterpret_cast<const char*>(start + 2), size - 2);
+  auto& exif = *static_cast<std::string_view*>(info->client_data);
+  if (exif.empty() && block.starts_with(codec::kExifPrefix)) exif = block;
+  source.next_input_byte += size;
+  source.bytes_in_buffer -= size;
+  return TRUE;
 }
 
 void ReadRows(jpeg_decompress_struct& info, cv::Mat& samples) {
@@ -115,13 +116,14 @@ void WriteRows(const cv::Mat3b& rgb, int quality, jpeg_compress_struct& info) {
 absl::StatusOr<codec::StoredImage> codec::ReadJpeg(std::string_view bytes, SizeCheck check_size) {
   JpegErrors errors;
   jpeg_progress_mgr progress{.progress_monitor = LimitScans};
-  jpeg_decompress_struct info{.err = &errors};
+  std::string_view exif;
+  jpeg_decompress_struct info{.err = &errors, .client_data = &exif};
   const absl::Cleanup destroy = [&] { jpeg_destroy_decompress(&info); };
   const bool has_header = errors.Try([&] {
     jpeg_create_decompress(&info);
     info.progress = &progress;
     jpeg_mem_src(&info, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-    jpeg_save_markers(&info, kExifMarker, /*length_limit=*/0xFFFF);
+    jpeg_set_marker_processor(&info, kExifMarker, FindExif);
     jpeg_read_header(&info, /*require_image=*/TRUE);
     jpeg_calc_output_dimensions(&info);
   });
@@ -132,8 +134,9 @@ absl::StatusOr<codec::StoredImage> codec::ReadJpeg(std::string_view bytes, SizeC
   cv::Mat samples(static_cast<int>(info.output_height), static_cast<int>(info.output_width),
                   CV_8UC(info.output_components));
   if (!errors.Try([&] { ReadRows(info, samples); })) return Unreadable("JPEG", errors.reason());
-  if (info.out_color_space == JCS_CMYK) samples = RgbFromInks(samples);
-  return StoredImage{.samples = samples, .orientation = Orientation(info), .lossy = true};
+  // JPEG files hold CMYK as Adobe writes it.
+  if (info.out_color_space == JCS_CMYK) samples = RgbFromInvertedInks(samples);
+  return StoredImage{.samples = samples, .orientation = ExifOrientation(exif), .lossy = true};
 }
 
 absl::StatusOr<std::string> EncodeJpeg(const cv::Mat3b& rgb, int quality) {

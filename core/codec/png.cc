@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <csetjmp>
-#include <cstring>
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
@@ -14,6 +13,9 @@
 
 namespace whatsit {
 namespace {
+
+// Room for libpng's reading ahead, and for the framing of short chunks.
+constexpr size_t kRowSlackBytes = 128 << 10;
 
 // libpng's simplified reader would apply gamma to 16-bit samples, which may be depth.
 class PngReader {
@@ -32,6 +34,7 @@ class PngReader {
     const int64_t width = png_get_image_width(png_, info_);
     const int64_t height = png_get_image_height(png_, info_);
     RETURN_IF_ERROR(check_size(width, height));
+    RETURN_IF_ERROR(Try([this] { ChooseSamples(); }));
     const int depth = png_get_bit_depth(png_, info_) == 16 ? CV_16U : CV_8U;
     cv::Mat samples(static_cast<int>(height), static_cast<int>(width),
                     CV_MAKETYPE(depth, png_get_channels(png_, info_)));
@@ -53,7 +56,12 @@ class PngReader {
     png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT,
                                 reinterpret_cast<png_const_bytep>("eXIf"), 1);
+    // The caller's limits are lower, and explain themselves.
+    png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_read_info(png_, info_);
+  }
+
+  void ChooseSamples() {
     png_set_expand(png_);
     if (std::endian::native == std::endian::little) png_set_swap(png_);
     passes_ = png_set_interlace_handling(png_);
@@ -62,8 +70,13 @@ class PngReader {
 
   void ReadRows(cv::Mat& samples) {
     for (int pass = 0; pass < passes_; ++pass) {
-      for (int y = 0; y < samples.rows; ++y) png_read_row(png_, samples.ptr(y), nullptr);
+      for (int y = 0; y < samples.rows; ++y) {
+        // With the last row libpng inflates all that is left, which may grow a thousandfold.
+        allowance_ = 2 * samples.step + kRowSlackBytes;
+        png_read_row(png_, samples.ptr(y), nullptr);
+      }
     }
+    allowance_ = unread_.size();
     png_read_end(png_, info_);
   }
 
@@ -75,10 +88,11 @@ class PngReader {
   }
 
   static void Supply(png_structp png, png_bytep out, size_t size) {
-    std::string_view& unread = static_cast<PngReader*>(png_get_io_ptr(png))->unread_;
-    if (size > unread.size()) png_error(png, codec::kTruncated);
-    std::memcpy(out, unread.data(), size);
-    unread.remove_prefix(size);
+    auto& self = *static_cast<PngReader*>(png_get_io_ptr(png));
+    if (size > self.unread_.size()) png_error(png, codec::kTruncated);
+    if (size > self.allowance_) png_error(png, "it has far more data than pixels");
+    self.unread_.remove_prefix(self.unread_.copy(reinterpret_cast<char*>(out), size));
+    self.allowance_ -= size;
   }
 
   static void Fail(png_structp png, png_const_charp reason) {
@@ -89,6 +103,8 @@ class PngReader {
   static void IgnoreWarning(png_structp /*png*/, png_const_charp /*warning*/) {}
 
   std::string_view unread_;
+  // How many more bytes libpng may take.
+  size_t allowance_ = unread_.size();
   std::string reason_;
   png_structp png_;
   png_infop info_;

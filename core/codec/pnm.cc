@@ -57,9 +57,10 @@ absl::StatusOr<Header> TakeHeader(std::string_view& bytes, SizeCheck check_size)
   if (header.white < 1 || header.white > UINT16_MAX) {
     return Unreadable("PNM", "its value of white is out of range");
   }
-  // One space ends the header.
-  if (bytes.size() < 1 + header.RowBytes() * header.height) return Unreadable("PNM", kTruncated);
-  bytes.remove_prefix(1);
+  // One space ends the header, or the two of a Windows line end if the size leaves no doubt.
+  const size_t pixel_bytes = header.RowBytes() * header.height;
+  if (bytes.size() < 1 + pixel_bytes) return Unreadable("PNM", kTruncated);
+  bytes.remove_prefix(bytes.starts_with("\r\n") && bytes.size() == 2 + pixel_bytes ? 2 : 1);
   return header;
 }
 

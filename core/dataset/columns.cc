@@ -19,7 +19,7 @@ std::string Simplify(std::string_view heading) {
   for (const char c : heading) {
     if (absl::ascii_isalnum(c)) simple += absl::ascii_tolower(c);
   }
-  for (const std::string_view unit : {"degrees", "deg"}) {
+  for (const std::string_view unit : {"degrees", "deg", "pixels", "px"}) {
     if (simple.ends_with(unit)) simple.resize(simple.size() - unit.size());
   }
   return simple;

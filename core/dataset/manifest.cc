@@ -49,12 +49,20 @@ Layout FindLayout(std::string_view text) {
   return best;
 }
 
-absl::Status CheckEncoding(std::string_view text) {
-  const std::string_view good = text.substr(0, std::min(Utf8PrefixSize(text), text.find('\0')));
-  if (good.size() == text.size()) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrFormat("line %d is not UTF-8 text; save the file as \"CSV UTF-8\"",
-                      std::ranges::count(good, '\n') + 1));
+bool IsText(std::string_view bytes) {
+  return Utf8PrefixSize(bytes) == bytes.size() && bytes.find('\0') == std::string_view::npos;
+}
+
+// Names the first cell that is not text.
+absl::Status CheckEncoding(const CsvTable& table) {
+  for (const CsvRow& row : table.rows) {
+    const auto cell = std::ranges::find_if_not(row.cells, IsText);
+    if (cell == row.cells.end()) continue;
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "line %d, column %d: this is not UTF-8 text; save the file as \"CSV UTF-8\"", row.line,
+        cell - row.cells.begin() + 1));
+  }
+  return absl::OkStatus();
 }
 
 class RowReader {
@@ -173,10 +181,10 @@ class RowReader {
 }  // namespace
 
 absl::StatusOr<Manifest> ParseManifest(std::string_view text) {
-  RETURN_IF_ERROR(CheckEncoding(text));
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   const Layout layout = FindLayout(text);
   const CsvTable table = SplitCsv(text, layout.delimiter);
+  if (!IsText(text)) RETURN_IF_ERROR(CheckEncoding(table));
   RETURN_IF_ERROR(table.status);
   if (table.rows.size() <= layout.header_row) {
     return absl::InvalidArgumentError("it is empty; start with a row such as image,instance,angle");

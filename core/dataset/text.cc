@@ -16,7 +16,7 @@ namespace whatsit {
 namespace {
 
 absl::StatusOr<double> ParseDegrees(std::string_view text) {
-  for (const std::string_view unit : {"°", "º", "degrees", "deg"}) {
+  for (const std::string_view unit : {"°", "º", "˚", "degrees", "deg"}) {
     if (text.size() > unit.size() && text.ends_with(unit)) text.remove_suffix(unit.size());
   }
   return ParseNumber(text);
@@ -42,7 +42,8 @@ size_t Utf8PrefixSize(std::string_view text) {
 std::string_view Trim(std::string_view text) {
   for (size_t before = 0; before != text.size();) {
     before = text.size();
-    for (const std::string_view space : {" ", "\t", "\r", "\n", "\u00A0"}) {
+    for (const std::string_view space :
+         {" ", "\t", "\r", "\n", "\u00A0", "\u202F", "\u200B", "\uFEFF"}) {
       if (text.starts_with(space)) text.remove_prefix(space.size());
       if (text.ends_with(space)) text.remove_suffix(space.size());
     }
@@ -52,9 +53,10 @@ std::string_view Trim(std::string_view text) {
 
 absl::StatusOr<double> ParseNumber(std::string_view text) {
   const std::string typed(Trim(text));
+  const std::string plain =
+      absl::StrReplaceAll(typed, {{",", "."}, {"\u2212", "-"}, {"\u2013", "-"}});
   double number = 0;
-  if (!absl::SimpleAtod(absl::StrReplaceAll(typed, {{",", "."}, {"\u2212", "-"}}), &number) ||
-      !std::isfinite(number)) {
+  if (!absl::SimpleAtod(plain, &number) || !std::isfinite(number)) {
     return absl::InvalidArgumentError(absl::StrFormat("\"%s\" is not a number", typed));
   }
   return number;

@@ -11,14 +11,13 @@ namespace whatsit {
 // How many bytes at the start of `text` are well-formed UTF-8.
 size_t Utf8PrefixSize(std::string_view text);
 
-// Without the spaces, breaking or not, at either end.
+// Without the spaces, breaking, visible or not, at either end.
 std::string_view Trim(std::string_view text);
 
 // A finite number with a decimal point or a decimal comma.
 absl::StatusOr<double> ParseNumber(std::string_view text);
 
-// Each takes a degree sign too. Any angle is wrapped to [0, 360); an elevation must be in [-90,
-// 90].
+// Each takes a degree sign too. An angle is wrapped to [0, 360); an elevation must be within ±90.
 absl::StatusOr<float> ParseAngle(std::string_view text);
 absl::StatusOr<float> ParseElevation(std::string_view text);
 

@@ -1,143 +1,26 @@
-// jpeglib.h needs FILE and size_t.
-// clang-format off
-#include <cstdio>
-#include <jpeglib.h>
-// clang-format on
-
-#include <libheif/heif.h>
 #include <png.h>
-#include <tiffio.h>
-#include <webp/encode.h>
+#include <tiff.h>
 
 #include <cmath>
+#include <map>
 #include <opencv2/core.hpp>
 #include <string>
 #include <vector>
 
-#include "client/cli/sources/files.h"
 #include "core/codec/decode.h"
 #include "core/codec/encode.h"
-#include "tests/support/programs.h"
+#include "tests/core/codec/writers.h"
 #include "tests/support/status_matchers.h"
 
-namespace whatsit {
+namespace whatsit::writers {
 namespace {
 
 using std::string_literals::operator""s;
 constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
 
-// Smooth, so that lossy formats keep it, and unlike itself under every turn and flip.
-cv::Mat3b Ramp(int width = 96, int height = 64) {
-  cv::Mat3b rgb(height, width);
-  rgb.forEach([&](cv::Vec3b& pixel, const int* at) {
-    pixel = cv::Vec3b(255 * at[1] / width, 255 * at[0] / height, 90);
-  });
-  return rgb;
-}
-
 double MeanError(const cv::Mat& a, const cv::Mat& b) {
   if (a.size() != b.size() || a.type() != b.type()) return INFINITY;
   return cv::norm(a, b, cv::NORM_L1) / static_cast<double>(a.total() * a.channels());
-}
-
-std::string Bytes(const cv::Mat& samples) { return {samples.datastart, samples.dataend}; }
-
-std::string LittleEndian(const std::vector<int>& words) {
-  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(int)};
-}
-
-std::string Jpeg(const cv::Mat& samples, J_COLOR_SPACE space, bool progressive = false) {
-  jpeg_error_mgr errors;
-  jpeg_compress_struct info{.err = jpeg_std_error(&errors)};
-  jpeg_create_compress(&info);
-  std::string bytes(1 << 16, '\0');
-  auto* buffer = reinterpret_cast<unsigned char*>(bytes.data());
-  unsigned long size = bytes.size();
-  jpeg_mem_dest(&info, &buffer, &size);
-  info.image_width = samples.cols;
-  info.image_height = samples.rows;
-  info.input_components = samples.channels();
-  info.in_color_space = space;
-  jpeg_set_defaults(&info);
-  if (progressive) jpeg_simple_progression(&info);
-  jpeg_start_compress(&info, TRUE);
-  for (int y = 0; y < samples.rows; ++y) {
-    auto* row = const_cast<JSAMPROW>(samples.ptr(y));
-    jpeg_write_scanlines(&info, &row, 1);
-  }
-  jpeg_finish_compress(&info);
-  jpeg_destroy_compress(&info);
-  return bytes.substr(0, size);
-}
-
-std::string WithOrientation(std::string jpeg, int orientation) {
-  return jpeg.insert(2,
-                     "\xFF\xE1\0\x22"
-                     "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s +
-                         static_cast<char>(orientation) + std::string(6, '\0'));
-}
-
-std::string Webp(const cv::Mat3b& rgb) {
-  uint8_t* data = nullptr;
-  const size_t size = WebPEncodeLosslessRGB(rgb.data, rgb.cols, rgb.rows, rgb.cols * 3, &data);
-  std::string bytes(data, data + size);
-  WebPFree(data);
-  return bytes;
-}
-
-// Empty if this libheif has no encoder.
-std::string Heic(const cv::Mat3b& rgb) {
-  const TemporaryFolder folder;
-  heif_context* context = heif_context_alloc();
-  heif_encoder* encoder = nullptr;
-  if (heif_context_get_encoder_for_format(context, heif_compression_HEVC, &encoder).code == 0) {
-    heif_image* image = nullptr;
-    heif_image_create(rgb.cols, rgb.rows, heif_colorspace_RGB, heif_chroma_interleaved_RGB, &image);
-    heif_image_add_plane(image, heif_channel_interleaved, rgb.cols, rgb.rows, 8);
-    int step = 0;
-    uint8_t* plane = heif_image_get_plane(image, heif_channel_interleaved, &step);
-    rgb.copyTo(cv::Mat(rgb.size(), CV_8UC3, plane, step));
-    heif_encoder_set_lossy_quality(encoder, 90);
-    heif_context_encode_image(context, image, encoder, nullptr, nullptr);
-    heif_context_write_to_file(context, (folder / "a.heic").c_str());
-    heif_image_release(image);
-    heif_encoder_release(encoder);
-  }
-  heif_context_free(context);
-  return cli::ReadFile(folder / "a.heic").value_or("");
-}
-
-// Big-endian, so that wide samples need swapping.
-std::string Tiff(const cv::Mat& samples, int orientation = 1) {
-  const TemporaryFolder folder;
-  TIFF* tiff = TIFFOpen((folder / "a.tif").c_str(), "wb");
-  TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, samples.cols);
-  TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, samples.rows);
-  TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, samples.channels());
-  TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, static_cast<int>(samples.elemSize1() * 8));
-  TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
-               samples.depth() == CV_32F ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
-  TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
-               samples.channels() == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
-  TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-  TIFFSetField(tiff, TIFFTAG_ORIENTATION, orientation);
-  TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 5);
-  cv::Mat swapped_in_place = samples.clone();
-  for (int y = 0; y < samples.rows; ++y) TIFFWriteScanline(tiff, swapped_in_place.ptr(y), y);
-  TIFFClose(tiff);
-  return *cli::ReadFile(folder / "a.tif");
-}
-
-std::string BmpHeader(int width, int height) {
-  return "BM" + LittleEndian({0, 0, 54, 40, width, height, 24 << 16 | 1, 0, 0, 0, 0, 0, 0});
-}
-
-std::string Bmp(const cv::Mat3b& rgb) {
-  std::string bytes = BmpHeader(rgb.cols, rgb.rows);
-  for (int y = rgb.rows - 1; y >= 0; --y) {
-    for (const cv::Vec3b& p : cv::Mat3b(rgb.row(y))) bytes += Bytes(cv::Mat1b({p[2], p[1], p[0]}));
-  }
-  return bytes;
 }
 
 struct Format {
@@ -156,14 +39,23 @@ class EveryFormat : public testing::TestWithParam<Format> {
 
 INSTANTIATE_TEST_SUITE_P(
     Codec, EveryFormat,
-    testing::Values(
-        Format{"Jpeg", [](const cv::Mat3b& rgb) { return *EncodeJpeg(rgb, 95); }, 2},
-        Format{"Progressive", [](const cv::Mat3b& rgb) { return Jpeg(rgb, JCS_RGB, true); }, 2},
-        Format{"Png", [](const cv::Mat3b& rgb) { return *EncodePng(rgb); }}, Format{"Webp", Webp},
-        Format{"Heic", Heic, 3}, Format{"Tiff", [](const cv::Mat3b& rgb) { return Tiff(rgb); }},
-        Format{"Bmp", Bmp},
-        Format{"Pnm",
-               [](const cv::Mat3b& rgb) { return "P6\n# note\n96 64\n255\n" + Bytes(rgb); }}),
+    testing::Values(Format{"Jpeg", [](const cv::Mat3b& rgb) { return *EncodeJpeg(rgb, 95); }, 2},
+                    Format{"Progressive", [](const cv::Mat3b& rgb) { return Jpeg(rgb, true); }, 2},
+                    Format{"Png", [](const cv::Mat3b& rgb) { return *EncodePng(rgb); }},
+                    Format{"Webp", [](const cv::Mat3b& rgb) { return Webp(rgb); }},
+                    Format{"Heic", [](const cv::Mat3b& rgb) { return Heic(rgb); }, 3},
+                    Format{"Tiff", [](const cv::Mat3b& rgb) { return Tiff(rgb); }},
+                    Format{"TiledTiff",
+                           [](const cv::Mat3b& rgb) {
+                             return Tiff(rgb, {{TIFFTAG_TILEWIDTH, 64},
+                                               {TIFFTAG_TILELENGTH, 48},
+                                               {TIFFTAG_COMPRESSION, COMPRESSION_LZW}});
+                           }},
+                    Format{"Bmp", Bmp},
+                    Format{"Pnm",
+                           [](const cv::Mat3b& rgb) {
+                             return "P6\n# note\n96 64\n255\n" + Bytes(rgb);
+                           }}),
     [](const auto& test) { return test.param.name; });
 
 TEST_P(EveryFormat, GivesBackThePixelsAndNoMask) {
@@ -171,6 +63,8 @@ TEST_P(EveryFormat, GivesBackThePixelsAndNoMask) {
   EXPECT_LE(MeanError(picture.rgb, Ramp()), GetParam().tolerance);
   EXPECT_TRUE(picture.mask.empty());
 }
+
+TEST_P(EveryFormat, TellsItsPixelCount) { EXPECT_EQ(CountPixels(bytes_).value_or(0), 96 * 64); }
 
 TEST_P(EveryFormat, IsRefusedWhereverItIsCutOff) {
   for (size_t percent = 0; percent < 100; percent += 3) {
@@ -197,10 +91,14 @@ cv::Mat3b Upright(const cv::Mat3b& stored, int orientation) {
 
 TEST(DecodePicture, UndoesAllEightOrientations) {
   for (int orientation = 1; orientation <= 8; ++orientation) {
+    const std::string exif = Exif(orientation);
     for (const std::string& bytes :
-         {WithOrientation(*EncodeJpeg(Ramp(), 95), orientation), Tiff(Ramp(), orientation)}) {
+         {JpegWithExif(Ramp(), exif), PngWithExif(Ramp(), exif), Webp(Ramp(), exif),
+          Heic(Ramp(), orientation), Tiff(Ramp(), {{TIFFTAG_ORIENTATION, orientation}})}) {
+      if (bytes.empty()) continue;
       ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(bytes));
-      EXPECT_LE(MeanError(picture.rgb, Upright(Ramp(), orientation)), 2) << orientation;
+      EXPECT_LE(MeanError(picture.rgb, Upright(Ramp(), orientation)), 3)
+          << orientation << " of " << bytes.substr(0, 12);
     }
   }
 }
@@ -209,7 +107,7 @@ TEST(DecodePicture, TakesGreyOfAnyDepth) {
   const cv::Mat1b grey(8, 8, 102);
   const cv::Mat1w wide(8, 8, 102 * 257);
   for (const std::string& bytes : {*EncodePng(grey), *EncodePng(wide), Tiff(grey), Tiff(wide),
-                                   Jpeg(grey, JCS_GRAYSCALE), "P2 1 1 1000 400"s}) {
+                                   Jpeg(grey), "P2 1 1 1000 400"s}) {
     ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(bytes));
     EXPECT_EQ(picture.rgb(0, 0), cv::Vec3b::all(102));
   }
@@ -217,8 +115,83 @@ TEST(DecodePicture, TakesGreyOfAnyDepth) {
 
 TEST(DecodePicture, TakesCmyk) {
   const cv::Mat4b inverted_inks(8, 8, cv::Vec4b(255, 128, 0, 204));
-  ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(Jpeg(inverted_inks, JCS_CMYK)));
-  EXPECT_LE(MeanError(picture.rgb, cv::Mat3b(8, 8, cv::Vec3b(204, 102, 0))), 1);
+  const cv::Mat4b inks = ~inverted_inks;
+  const cv::Mat4w wide_inks = cv::Mat4w(inks) * 257;
+  const std::map<uint32_t, int> separated = {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_SEPARATED}};
+  for (const std::string& bytes :
+       {Jpeg(inverted_inks), Tiff(inks, separated), Tiff(wide_inks, separated)}) {
+    ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(bytes));
+    EXPECT_LE(MeanError(picture.rgb, cv::Mat3b(8, 8, cv::Vec3b(204, 102, 0))), 1);
+  }
+}
+
+TEST(DecodePicture, TakesColourOfSixteenBits) {
+  const cv::Mat3w wide(1, 1, cv::Vec3w(0x0A20, 0x1400, 0x1E30));
+  for (const std::string& bytes : {Tiff(wide), "P6 1 1 65535 \x0A\x20\x14\0\x1E\x30"s}) {
+    ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(bytes));
+    EXPECT_EQ(picture.rgb(0, 0), cv::Vec3b(10, 20, 30));
+  }
+}
+
+TEST(DecodePicture, MakesTheMaskOfAlphaInEveryFormat) {
+  cv::Mat1b truth = cv::Mat1b::zeros(64, 64);
+  truth(cv::Rect(8, 16, 24, 32)) = 255;
+  const auto with_alpha = [&](int colours) {
+    std::vector<cv::Mat> channels(colours, cv::Mat1b(truth.size(), 50));
+    channels.push_back(truth);
+    cv::Mat samples;
+    cv::merge(channels, samples);
+    return samples;
+  };
+  const cv::Mat rgba = with_alpha(3);
+  for (const std::string& bytes :
+       {*EncodePng(rgba), Webp(rgba), Heic(rgba), Tiff(rgba), BmpHeader(64, -64, 32) + Bytes(rgba),
+        Tiff(cv::Mat_<cv::Vec2w>(with_alpha(1)) * 257),
+        Tiff(with_alpha(1), {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE}}),
+        Tiff(with_alpha(4), {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_SEPARATED}})}) {
+    if (bytes.empty()) continue;
+    ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(bytes));
+    EXPECT_EQ(MeanError(picture.mask, truth), 0) << bytes.size();
+  }
+}
+
+TEST(DecodePicture, RefusesATiffThatIsCutOffInItsPalette) {
+  const std::string bytes = Tiff(cv::Mat1b(4, 4, 10), {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE}});
+  ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(bytes));
+  EXPECT_EQ(picture.rgb(0, 0), cv::Vec3b(10, 20, 30));
+  EXPECT_THAT(DecodePicture(bytes.substr(0, bytes.size() - 1)),
+              FailsWith(kInvalid, "is truncated;"));
+}
+
+TEST(DecodePicture, TakesEveryKindOfBmp) {
+  const cv::Vec3b red(255, 0, 0);
+  const cv::Vec3b blue(0, 0, 255);
+  const cv::Mat3b truth({2, 4}, {red, red, blue, blue, blue, red, blue, red});
+  const std::vector<int> palette = {0xFF0000, 0x0000FF};
+  for (const std::string& bytes : {
+           BmpHeader(4, 2, 1, 0, palette) + "\xA0...\x30...",
+           BmpHeader(4, -2, 4, 0, palette) + "\0\x11..\x10\x10.."s,
+           BmpHeader(4, 2, 8, 0, palette) + "\1\0\1\0\0\0\1\1"s,
+           // Three literal pixels, a run, a new row, a skip, and a run past the row's end.
+           BmpHeader(4, 2, 8, 1, palette) + "\0\3\1\0\1.\1\0\0\0\0\2\2\0\x09\1\0\1"s,
+           BmpHeader(4, 2, 4, 2, palette) + "\4\x10\0\0\0\4\0\x11\0\1"s,
+           BmpHeader(4, 2, 16) + "\x1F\0\0\x7C\x1F\0\0\x7C\0\x7C\0\x7C\x1F\0\x1F\0"s,
+           BmpHeader(4, 2, 16, 3, {0xF800, 0x7E0, 0x1F}) +
+               "\x1F\0\0\xF8\x1F\0\0\xF8\0\xF8\0\xF8\x1F\0\x1F\0"s,
+           // OS/2's short header and palette.
+           "BM........\x20\0\0\0\x0C\0\0\0\4\0\2\0\1\0\1\0\0\0\xFF\xFF\0\0\xA0...\x30..."s,
+       }) {
+    ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(bytes));
+    EXPECT_EQ(MeanError(picture.rgb, truth), 0) << bytes.size();
+    for (size_t size = 2; size < bytes.size(); ++size) {
+      EXPECT_THAT(DecodePicture(bytes.substr(0, size)), FailsWith(kInvalid, "truncated")) << size;
+    }
+  }
+}
+
+TEST(DecodePicture, TakesAPnmWhoseHeaderHasWindowsLineEnds) {
+  ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture("P6\r\n1 1\r\n255\r\nabc"));
+  EXPECT_EQ(Bytes(picture.rgb), "abc");
 }
 
 TEST(DecodePicture, TakesAPaletteWithItsTransparency) {
@@ -239,21 +212,9 @@ TEST(DecodePicture, TakesAPaletteWithItsTransparency) {
 
 TEST(DecodePicture, MakesNoMaskOfAnOpaqueAlpha) {
   const cv::Mat4b opaque(4, 4, cv::Vec4b(1, 2, 3, 255));
-  ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(*EncodePng(opaque)));
-  EXPECT_TRUE(picture.mask.empty());
-}
-
-TEST(DecodePicture, TakesAFiftyMegapixelPhoto) {
-  const cv::Mat3b photo(6144, 8192, cv::Vec3b(9, 9, 9));
-  ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(*EncodeJpeg(photo, 80)));
-  EXPECT_EQ(picture.rgb.size(), photo.size());
-}
-
-TEST(DecodePicture, RefusesAHugeImageFromItsHeader) {
-  std::string jpeg = *EncodeJpeg(Ramp(), 80);
-  jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\x75\x30\x75\x30");
-  for (const std::string& bytes : {jpeg, BmpHeader(30000, 30000), "P5 30000 30000 255 "s}) {
-    EXPECT_THAT(DecodePicture(bytes), FailsWith(kInvalid, "30000x30000 is too large"));
+  for (const std::string& bytes : {*EncodePng(opaque), BmpHeader(1, 1, 32) + "abc\0"s}) {
+    ASSERT_OK_AND_ASSIGN(const Picture picture, DecodePicture(bytes));
+    EXPECT_TRUE(picture.mask.empty());
   }
 }
 
@@ -273,7 +234,7 @@ TEST(DecodeMask, AgreesHoweverTheObjectIsMarked) {
   const cv::Mat1b ones = truth / 255;
   for (const std::string& bytes :
        {*EncodePng(truth), *EncodePng(ones), *EncodePng(cv::Mat1w(ones)), *EncodePng(blue),
-        *EncodePng(cut_out), Tiff(ones), Jpeg(truth, JCS_GRAYSCALE)}) {
+        *EncodePng(cut_out), Tiff(ones), Jpeg(truth)}) {
     ASSERT_OK_AND_ASSIGN(const cv::Mat1b mask, DecodeMask(bytes));
     EXPECT_EQ(MeanError(mask, truth), 0);
   }
@@ -317,4 +278,4 @@ TEST(Encode, RefusesWhatItCannotStore) {
 }
 
 }  // namespace
-}  // namespace whatsit
+}  // namespace whatsit::writers

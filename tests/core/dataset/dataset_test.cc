@@ -1,6 +1,8 @@
 #include <map>
 #include <string>
+#include <vector>
 
+#include "absl/strings/str_join.h"
 #include "core/dataset/folder.h"
 #include "core/dataset/manifest.h"
 #include "core/dataset/name_pattern.h"
@@ -43,7 +45,9 @@ TEST(Manifest, ReadsTheSameHoweverItWasSavedOrTyped) {
            ",270.5°,,\n",
            "\"image\",\"instance\",\"angle\"\n\"a/b.png\",\"Café\u00A0mug\u00A0\",\"\u221289,5 "
            "deg\"\n",
-           "image,instance,angle\nimage,instance,angle\na/b.png,Café mug,+270.5\n",
+           "image,instance,angle\n\uFEFFimage,instance,angle\na/b.png,Café mug,+270.5\n",
+           "\uFEFFTaught in May, aisle 3;;\r\n;;\r\nIMAGE;Instance ;Angle [°]\r\n"
+           "a\\b.png;Café mug;\u201389,5\u202F°\r\n;;\r\n",
        }) {
     SCOPED_TRACE(text);
     ASSERT_OK_AND_ASSIGN(const Manifest manifest, ParseManifest(text));
@@ -52,6 +56,50 @@ TEST(Manifest, ReadsTheSameHoweverItWasSavedOrTyped) {
     EXPECT_EQ(manifest.entries[0].image, "a/b.png");
     EXPECT_EQ(manifest.entries[0].instance, "Café mug");
     EXPECT_EQ(manifest.entries[0].viewpoint, Viewpoint{.angle_degrees = 270.5});
+  }
+}
+
+TEST(Manifest, WrapsAnglesAsPeopleTypeThem) {
+  ASSERT_OK_AND_ASSIGN(const Manifest manifest,
+                       ParseManifest("image,angle\na,-90\nb,370\nc,45°\nd,360\ne,-1e-9\n"));
+  std::vector<float> angles;
+  angles.reserve(manifest.entries.size());
+  for (const Entry& entry : manifest.entries) {
+    angles.push_back(entry.viewpoint.angle_degrees.value());
+  }
+  EXPECT_THAT(angles, ElementsAre(270, 10, 45, 0, 0));
+}
+
+TEST(Manifest, TakesUnitsInHeadings) {
+  ASSERT_OK_AND_ASSIGN(const Manifest manifest,
+                       ParseManifest("image,X (px),Y [px],Width (pixels),height_px\na,1,2,3,4"));
+  EXPECT_EQ(manifest.entries.at(0).box, cv::Rect(1, 2, 3, 4));
+}
+
+// Every heading with one letter left out, doubled or exchanged with the next.
+std::vector<std::string> Slips(const std::string& name) {
+  std::vector<std::string> slips;
+  for (size_t i = 0; i < name.size(); ++i) {
+    slips.push_back(std::string(name).erase(i, 1));
+    slips.push_back(std::string(name).insert(i, 1, name[i]));
+    if (i > 0) slips.push_back(std::string(name).erase(i, 1).insert(i - 1, 1, name[i]));
+  }
+  return slips;
+}
+
+TEST(Manifest, FailsForAnyOneSlipInAnyHeading) {
+  std::vector<std::string> names;
+  names.reserve(kColumnCount);
+  for (size_t i = 0; i < kColumnCount; ++i) names.push_back(ColumnName(static_cast<Column>(i)));
+  for (size_t i = 0; i < names.size(); ++i) {
+    for (const std::string& slip : Slips(names[i])) {
+      if (FindColumn(slip) == static_cast<Column>(i)) continue;
+      std::vector<std::string> headings = names;
+      headings[i] = slip;
+      const absl::StatusOr<Manifest> manifest =
+          ParseManifest(absl::StrJoin(headings, ",") + "\n1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1");
+      EXPECT_FALSE(manifest.ok() && manifest->entries.at(0).problem.ok()) << slip;
+    }
   }
 }
 
@@ -95,9 +143,9 @@ TEST(Manifest, RefusesATableThatCannotBeTrusted) {
            {"image,mask_path\n", "did you mean \"mask\""},
            {"image,angle,Angle\n", "comes twice"},
            {"image,notes\na.png,\"open\nb.png,\n", "line 2, column 2: a quote is never closed"},
-           {"image\n\xED\xA0\x80.png\n", "line 2 is not UTF-8"},
-           {"image\nCaf\xE9.png\n", "line 2 is not UTF-8"},
-           {"i\0m\0a\0g\0e\0"s, "line 1 is not UTF-8"}}) {
+           {"image\n\xED\xA0\x80.png\n", "line 2, column 1: this is not UTF-8"},
+           {"image;angle\ra.png;45\xB0\r", "line 2, column 2: this is not UTF-8"},
+           {"i\0m\0a\0g\0e\0"s, "line 1, column 1: this is not UTF-8"}}) {
     EXPECT_THAT(ParseManifest(text), FailsWith(kInvalid, words));
   }
 }
