@@ -2,6 +2,7 @@ add_subdirectory(convert)
 add_subdirectory(store)
 add_subdirectory(registry)
 add_subdirectory(training)
+add_subdirectory(backup)
 add_subdirectory(rpc)
 
 whatsit_library(server_startup

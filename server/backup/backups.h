@@ -1,8 +1,7 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
-#include <mutex>
-#include <semaphore>
 #include <utility>
 
 #include "server/backup/backup.h"
@@ -36,12 +35,14 @@ class Backups {
   absl::StatusOr<BackupSummary> Restore(ByteSource read, bool overwrite);
 
  private:
+  absl::StatusOr<BackupSummary> ReceiveAndReplace(ByteSource read, bool overwrite);
+
   SqlDatabase* database_;
   Registry* registry_;
   Trainer* trainer_;
   const std::filesystem::path spool_folder_;
-  std::counting_semaphore<kMaxBackups> backup_slots_{kMaxBackups};
-  std::mutex restoring_;
+  std::atomic<int> backup_count_ = 0;
+  std::atomic<bool> restoring_ = false;
 };
 
 }  // namespace whatsit::server

@@ -1,3 +1,3 @@
 whatsit_library(registry
-  SOURCES loaded_models.cc registry.cc
+  SOURCES from_store.cc loaded_models.cc model_loader.cc refusals.cc registry.cc
   PUBLIC whatsit::store)

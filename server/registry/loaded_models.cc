@@ -24,6 +24,7 @@ void LoadedModels::Update(Catalogue catalogue) {
 Snapshot LoadedModels::Hold(int version, std::shared_ptr<const Model> stored) {
   Snapshot snapshot{.version = version, .stored = stored, .model = std::move(stored)};
   Rename(snapshot);
+  refusals_.Forget(version);
   inactive_.push_front(snapshot);
   if (inactive_.size() > kMaxInactive) inactive_.pop_back();
   return snapshot;

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "core/model/archive.h"
+#include "server/registry/refusals.h"
 
 namespace whatsit::server {
 
@@ -24,7 +25,7 @@ struct Snapshot {
 
 // What the database holds, as far as a request needs it.
 struct Catalogue {
-  std::shared_ptr<const ObjectNames> names;
+  std::shared_ptr<const ObjectNames> names = std::make_shared<const ObjectNames>();
   std::set<int> versions;
   std::map<std::string, int> version_of_label;
 };
@@ -38,6 +39,8 @@ class LoadedModels {
 
   const Catalogue& catalogue() const { return *catalogue_; }
   const std::optional<Snapshot>& active() const { return active_; }
+  const Refusals& refusals() const { return refusals_; }
+  Refusals& refusals() { return refusals_; }
 
   // Counts as a use.
   std::optional<Snapshot> Find(int version);
@@ -57,6 +60,7 @@ class LoadedModels {
   std::shared_ptr<const Catalogue> catalogue_ = std::make_shared<Catalogue>();
   std::optional<Snapshot> active_;
   std::list<Snapshot> inactive_;  // Most recently used first.
+  Refusals refusals_;
 };
 
 }  // namespace whatsit::server

@@ -2,12 +2,12 @@
 
 #include <malloc.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "server/registry/from_store.h"
 
 namespace whatsit::server {
 namespace {
@@ -29,38 +29,30 @@ ModelEntry ImportedEntry(const Archive& archive) {
 
 }  // namespace
 
-Registry::Registry(const ObjectStore* objects, ModelStore* models, LoadFunction load)
-    : objects_(objects), models_(models), load_(std::move(load)) {}
+Registry::Registry(const ObjectStore* objects, ModelStore* models, ModelLoader loader)
+    : objects_(objects), models_(models), loader_(std::move(loader)) {}
 
-absl::Status Registry::Start() {
+absl::Status Registry::Start() { return Reload(absl::OkStatus); }
+
+absl::Status Registry::Reload(absl::FunctionRef<absl::Status()> replace) {
   const std::lock_guard changing(change_mutex_);
-  RETURN_IF_ERROR(Refresh());
-  ASSIGN_OR_RETURN(const std::vector<ModelEntry> entries, models_->All());
-  const auto active = std::ranges::find_if(entries, &v1::Model::active, &ModelEntry::record);
-  std::vector<std::string> warnings;
-  for (const ModelEntry& entry : std::span(active, entries.end())) {
-    if (entry.set_aside && !entry.record.active()) continue;
-    const absl::StatusOr<Snapshot> snapshot = FindOrLoad(entry.record.version());
-    if (snapshot.ok()) {
-      Serve(snapshot->version);
-      break;
-    }
-    if (!absl::IsDataLoss(snapshot.status())) return snapshot.status();
-    warnings.push_back(absl::StrCat(snapshot.status().message(), "; `whatsit train`",
-                                    active->record.pinned()
-                                        ? " and `whatsit models activate latest` replace it"
-                                        : " replaces it"));
-  }
+  RETURN_IF_ERROR(replace());
+  const absl::StatusOr<LoadedModels> fresh = LoadActive(*objects_, *models_, loader_);
+  // Even after a failure, the old models are no longer the database's.
+  Change([&](LoadedModels& loaded) { loaded = fresh.value_or(LoadedModels()); });
   // The chunks that were read take as much memory as the model, and the allocator would keep it.
   malloc_trim(0);
-  const std::lock_guard lock(mutex_);
-  warnings_ = std::move(warnings);
-  return absl::OkStatus();
+  return fresh.status();
 }
 
 std::optional<int> Registry::ActiveVersion() const {
   const std::lock_guard lock(mutex_);
   return loaded_.active() ? std::optional(loaded_.active()->version) : std::nullopt;
+}
+
+std::optional<int> Registry::RefusedVersion() const {
+  const std::lock_guard lock(mutex_);
+  return loaded_.refusals().active_version();
 }
 
 std::shared_ptr<const ObjectNames> Registry::Names() const {
@@ -83,6 +75,7 @@ absl::StatusOr<Snapshot> Registry::Inspect(const std::string& name) {
     ASSIGN_OR_RETURN(const int version, VersionOf(name));
     if (std::optional<Snapshot> found = loaded_.Find(version)) return *std::move(found);
     if (!loaded_.catalogue().versions.contains(version)) return NoSuchModel(version);
+    RETURN_IF_ERROR(loaded_.refusals().CauseOf(version));
   }
   const std::lock_guard changing(change_mutex_);
   ASSIGN_OR_RETURN(const int version, Resolve(name));
@@ -102,7 +95,7 @@ absl::StatusOr<v1::Model> Registry::Publish(const ModelEntry& entry,
 }
 
 absl::StatusOr<v1::Model> Registry::Import(const Archive& archive) {
-  absl::StatusOr<std::shared_ptr<const Model>> model = load_(archive.chunks, nullptr);
+  absl::StatusOr<std::shared_ptr<const Model>> model = loader_.from_chunks(archive.chunks, nullptr);
   if (absl::IsDataLoss(model.status())) {
     return absl::InvalidArgumentError(
         absl::StrCat("the exported model is damaged: ", model.status().message()));
@@ -157,6 +150,7 @@ absl::Status Registry::Delete(const std::string& name) {
   // The store does not know of one that serves in place of a damaged one.
   if (version == ActiveVersion()) return ModelIsActive(version);
   RETURN_IF_ERROR(models_->Delete(version));
+  Change([&](LoadedModels& loaded) { loaded.refusals().Forget(version); });
   return Refresh();
 }
 
@@ -166,15 +160,18 @@ absl::Status Registry::RefreshNames() {
 }
 
 std::vector<std::string> Registry::Warnings() const {
+  const std::optional<int> serving = ActiveVersion();
   const std::lock_guard lock(mutex_);
-  return warnings_;
+  return loaded_.refusals().Warnings(serving);
 }
 
 absl::StatusOr<int> Registry::VersionOf(const std::string& name) const {
   const Catalogue& catalogue = loaded_.catalogue();
   if (name.empty()) {
     if (loaded_.active()) return loaded_.active()->version;
-    if (!warnings_.empty()) return absl::FailedPreconditionError(warnings_.front());
+    if (const std::optional<int> refused = loaded_.refusals().active_version()) {
+      return absl::FailedPreconditionError(loaded_.refusals().CauseOf(*refused).message());
+    }
     return absl::FailedPreconditionError(
         catalogue.versions.empty()
             ? "no model is active yet; teach objects with `whatsit add`, then run `whatsit train`"
@@ -202,21 +199,27 @@ absl::StatusOr<Snapshot> Registry::FindOrLoad(int version) {
     if (std::optional<Snapshot> found = loaded_.Find(version)) return *std::move(found);
     if (loaded_.active()) base = loaded_.active()->stored;
   }
-  ASSIGN_OR_RETURN(const std::vector<Chunk> chunks, models_->ReadChunks(version));
-  const absl::StatusOr<std::shared_ptr<const Model>> model = load_(chunks, base.get());
-  RETURN_IF_ERROR(WithContext(model.status(), absl::StrCat("model ", version, " was refused")));
+  const auto model = LoadVersion(*models_, loader_, version, base.get());
+  if (IsRefusal(model.status())) {
+    Change([&](LoadedModels& loaded) { loaded.refusals().Add(version, model.status()); });
+  }
+  RETURN_IF_ERROR(model.status());
   Snapshot snapshot;
   Change([&](LoadedModels& loaded) { snapshot = loaded.Hold(version, *model); });
   return snapshot;
 }
 
-absl::StatusOr<v1::Model> Registry::Store(const ModelEntry& entry,
-                                          std::shared_ptr<const Model> model,
+absl::StatusOr<v1::Model> Registry::Store(ModelEntry entry, std::shared_ptr<const Model> model,
                                           std::span<const Chunk> chunks,
                                           const ObjectNames& imported) {
+  entry.record.set_backbone_checksum(model->BackboneChecksum());
   ASSIGN_OR_RETURN(v1::Model record, models_->Add(entry, chunks, imported));
   RETURN_IF_ERROR(Refresh());
-  Change([&](LoadedModels& loaded) { loaded.Hold(record.version(), std::move(model)); });
+  Change([&](LoadedModels& loaded) {
+    loaded.Hold(record.version(), std::move(model));
+    // Storing a chunk mends it for every version that shares it.
+    loaded.refusals().ForgetInactive();
+  });
   if (record.active()) Serve(record.version());
   return record;
 }
@@ -234,15 +237,7 @@ absl::StatusOr<v1::Model> Registry::RecordOf(int version) const {
 }
 
 absl::Status Registry::Refresh() {
-  ASSIGN_OR_RETURN(ObjectNames names, objects_->Names());
-  ASSIGN_OR_RETURN(const std::vector<ModelEntry> entries, models_->All());
-  Catalogue catalogue{.names = std::make_shared<const ObjectNames>(std::move(names))};
-  for (const ModelEntry& entry : entries) {
-    catalogue.versions.insert(entry.record.version());
-    for (const std::string& label : entry.record.labels()) {
-      catalogue.version_of_label[label] = entry.record.version();
-    }
-  }
+  ASSIGN_OR_RETURN(Catalogue catalogue, ReadCatalogue(*objects_, *models_));
   Change([&](LoadedModels& loaded) { loaded.Update(std::move(catalogue)); });
   return absl::OkStatus();
 }
@@ -260,9 +255,10 @@ void Registry::Change(absl::FunctionRef<void(LoadedModels&)> change) {
 }
 
 void Registry::Serve(int version) {
-  Change([&](LoadedModels& loaded) { loaded.Activate(version); });
-  const std::lock_guard lock(mutex_);
-  warnings_.clear();
+  Change([&](LoadedModels& loaded) {
+    loaded.Activate(version);
+    loaded.refusals() = {};
+  });
 }
 
 }  // namespace whatsit::server

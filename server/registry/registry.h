@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "server/registry/loaded_models.h"
+#include "server/registry/model_loader.h"
 #include "server/store/model_store.h"
 #include "server/store/names.h"
 #include "server/store/object_store.h"
@@ -19,22 +19,28 @@ namespace whatsit::server {
 // Getting a loaded model waits for no load, write or database call.
 //
 // A `name` is a version in decimal, a label, kLatest or, if empty, the active version. NotFound if
-// there is no such model; FailedPrecondition if none is active; DataLoss if it is needed and
-// damaged.
+// there is no such model; FailedPrecondition if none is active, or it needs another backbone;
+// DataLoss if it is needed and damaged.
 class Registry {
  public:
-  // As LoadModel.
-  using LoadFunction = std::function<absl::StatusOr<std::shared_ptr<const Model>>(
-      std::span<const Chunk>, const Model*)>;
-
   // The stores outlive the registry.
-  Registry(const ObjectStore* objects, ModelStore* models, LoadFunction load);
+  Registry(const ObjectStore* objects, ModelStore* models, ModelLoader loader);
 
   // Loads the active model, if there is one. If it is damaged, the newest sound one before it that
-  // was not set aside serves in its place, and Warnings says so.
+  // was not set aside serves in its place; if it needs another backbone, none does. Warnings says
+  // so. FailedPrecondition if its format is newer than this release.
   absl::Status Start();
 
+  // Runs `replace`, which may change anything in the database, and then starts afresh. The models
+  // in memory serve until then, and go on if `replace` fails.
+  absl::Status Reload(absl::FunctionRef<absl::Status()> replace);
+
+  const ModelLoader& loader() const { return loader_; }
+
+  // The version that serves.
   std::optional<int> ActiveVersion() const;
+  // The version that should serve, if it was refused.
+  std::optional<int> RefusedVersion() const;
   // Of at least the objects of every version.
   std::shared_ptr<const ObjectNames> Names() const;
 
@@ -65,7 +71,7 @@ class Registry {
   // To be called after an object has been renamed, moved or deleted.
   absl::Status RefreshNames();
 
-  // The damaged models that Start refused, until another is activated.
+  // Why models have been refused, until another is activated.
   std::vector<std::string> Warnings() const;
 
  private:
@@ -75,7 +81,7 @@ class Registry {
   // These need `change_mutex_`.
   absl::StatusOr<int> Resolve(const std::string& name) const;
   absl::StatusOr<Snapshot> FindOrLoad(int version);
-  absl::StatusOr<v1::Model> Store(const ModelEntry& entry, std::shared_ptr<const Model> model,
+  absl::StatusOr<v1::Model> Store(ModelEntry entry, std::shared_ptr<const Model> model,
                                   std::span<const Chunk> chunks, const ObjectNames& imported);
   absl::StatusOr<v1::Model> Switch(int version, bool pinned);
   absl::StatusOr<v1::Model> RecordOf(int version) const;
@@ -85,15 +91,14 @@ class Registry {
 
   const ObjectStore* objects_;
   ModelStore* models_;
-  LoadFunction load_;
+  const ModelLoader loader_;
 
   // Held for slow work, so that it happens in memory in the same order as in the database.
   std::mutex change_mutex_;
 
-  // Guards the rest, and is held only to copy pointers.
+  // Guards `loaded_`, and is held only to copy pointers.
   mutable std::mutex mutex_;
   LoadedModels loaded_;
-  std::vector<std::string> warnings_;
 };
 
 }  // namespace whatsit::server

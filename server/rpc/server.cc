@@ -77,15 +77,7 @@ class RunningServer final : public Server {
     return absl::OkStatus();
   }
 
-  absl::Status ResumeRefit() {
-    ASSIGN_OR_RETURN(const std::vector<ModelEntry> entries, models_.All());
-    for (const ModelEntry& entry : entries) {
-      if (entry.record.origin() == v1::Model::IMPORTED) continue;
-      trainer_.ResumeRefit(entry.record);
-      break;
-    }
-    return absl::OkStatus();
-  }
+  absl::Status ResumeRefit() { return trainer_.ResumeRefit(); }
 
   absl::Status Listen() {
     v1::KeepGrpcRunningUntilExit();

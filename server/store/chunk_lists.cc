@@ -10,17 +10,14 @@
 #include "server/store/records.h"
 
 namespace whatsit::server {
-namespace {
 
-std::vector<int64_t> NumbersOf(const std::string& list) {
+std::vector<int64_t> ChunkNumbers(const std::string& list) {
   std::vector<int64_t> numbers;
   for (const absl::string_view text : absl::StrSplit(list, ',')) {
     if (int64_t number = 0; absl::SimpleAtoi(text, &number)) numbers.push_back(number);
   }
   return numbers;
 }
-
-}  // namespace
 
 absl::StatusOr<ChunkList> PutChunks(SqlTransaction& sql, std::span<const Chunk> chunks) {
   const std::string empty_checksum = Checksum("");
@@ -44,7 +41,7 @@ absl::StatusOr<ChunkList> PutChunks(SqlTransaction& sql, std::span<const Chunk> 
 
 absl::StatusOr<std::vector<Chunk>> GetChunks(SqlTransaction& sql, const std::string& list) {
   std::vector<Chunk> chunks;
-  for (const int64_t number : NumbersOf(list)) {
+  for (const int64_t number : ChunkNumbers(list)) {
     ASSIGN_OR_RETURN(SqlRows rows,
                      sql.Query("SELECT checksum, bytes FROM chunks WHERE number = $1", {number}));
     for (SqlRow& row : rows) chunks.push_back({std::move(row[0].bytes), std::move(row[1].bytes)});
@@ -53,11 +50,11 @@ absl::StatusOr<std::vector<Chunk>> GetChunks(SqlTransaction& sql, const std::str
 }
 
 absl::Status FreeChunks(SqlTransaction& sql, const std::string& list) {
-  const std::vector<int64_t> numbers = NumbersOf(list);
+  const std::vector<int64_t> numbers = ChunkNumbers(list);
   std::unordered_set<int64_t> unused(numbers.begin(), numbers.end());
   ASSIGN_OR_RETURN(const SqlRows models, sql.Query("SELECT chunks FROM models", {}));
   for (const SqlRow& model : models) {
-    for (const int64_t number : NumbersOf(model[0].bytes)) unused.erase(number);
+    for (const int64_t number : ChunkNumbers(model[0].bytes)) unused.erase(number);
   }
   for (const int64_t number : unused) {
     RETURN_IF_ERROR(sql.Execute("DELETE FROM chunks WHERE number = $1", {number}));

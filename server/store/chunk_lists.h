@@ -17,6 +17,8 @@ struct ChunkList {
   int64_t size_bytes = 0;
 };
 
+std::vector<int64_t> ChunkNumbers(const std::string& list);
+
 // A chunk without bytes must be there already; Aborted if it is not.
 absl::StatusOr<ChunkList> PutChunks(SqlTransaction& sql, std::span<const Chunk> chunks);
 

@@ -16,12 +16,24 @@ absl::Status Refusal(const std::error_code& error) {
                                            : error.message());
 }
 
+// A new folder, and so all in it, survives a power cut only once those above it are synced.
+void SyncParents(std::filesystem::path folder) {
+  while (folder.has_relative_path()) {
+    folder = folder.parent_path();
+    const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) continue;
+    fsync(descriptor);
+    close(descriptor);
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<FolderLock> FolderLock::Acquire(const std::filesystem::path& folder) {
   std::error_code error;
   if (std::filesystem::create_directories(folder, error)) {
     std::filesystem::permissions(folder, std::filesystem::perms::owner_all, error);
+    SyncParents(std::filesystem::absolute(folder));
   }
   if (error) return Refusal(error);
 

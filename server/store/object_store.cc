@@ -102,7 +102,22 @@ absl::StatusOr<std::vector<TrainingView>> ReadViews(SqlTransaction& sql, int64_t
   return views;
 }
 
+absl::Status ReadImage(SqlTransaction& sql, int64_t number, const v1::View& view,
+                       v1::Image& image) {
+  ASSIGN_OR_RETURN(const SqlRows rows,
+                   sql.Query("SELECT checksum, bytes FROM images WHERE number = $1", {number}));
+  const bool is_sound = !rows.empty() && Checksum(rows[0][1].bytes) == rows[0][0].bytes &&
+                        image.ParseFromString(rows[0][1].bytes);
+  return is_sound ? absl::OkStatus() : DamagedView(view, "it does not match its checksum");
+}
+
 }  // namespace
+
+absl::Status DamagedView(const v1::View& view, const std::string& cause) {
+  return absl::DataLossError(
+      absl::StrFormat(R"(the stored view %s of "%s" is damaged (%s); add it again)", view.id(),
+                      view.instance(), cause));
+}
 
 std::string StoredViewId(const std::string& id) { return id.substr(0, id.find(kEditionMark)); }
 
@@ -228,23 +243,23 @@ absl::StatusOr<Page<v1::View>> ObjectStore::ListViews(const std::string& instanc
 }
 
 absl::StatusOr<v1::View> ObjectStore::GetView(const std::string& id) const {
-  const std::string statement =
-      absl::StrCat(kSelectView,
-                   ", (SELECT bytes FROM images WHERE images.number = image)"
-                   ", (SELECT bytes FROM images WHERE images.number = depth)"
-                   ", (SELECT bytes FROM images WHERE images.number = mask)",
-                   kFromViews, "WHERE views.id = $1");
-  ASSIGN_OR_RETURN(const SqlRows rows, database_->Query(statement, {id}));
-  if (rows.empty()) return NoSuchView();
-  const SqlRow& row = rows[0];
-  ASSIGN_OR_RETURN(v1::View view, ToView(row));
-  ASSIGN_OR_RETURN(*view.mutable_frame()->mutable_image(), ParseRecord<v1::Image>(row[5]));
-  if (!row[6].bytes.empty()) {
-    ASSIGN_OR_RETURN(*view.mutable_frame()->mutable_depth(), ParseRecord<v1::Image>(row[6]));
-  }
-  if (!row[7].bytes.empty()) {
-    ASSIGN_OR_RETURN(*view.mutable_region()->mutable_mask(), ParseRecord<v1::Image>(row[7]));
-  }
+  v1::View view;
+  const auto read = [&](SqlTransaction& sql) -> absl::Status {
+    ASSIGN_OR_RETURN(const SqlRows rows, sql.Query(absl::StrCat(kSelectView, ", image, depth, mask",
+                                                                kFromViews, "WHERE views.id = $1"),
+                                                   {id}));
+    if (rows.empty()) return NoSuchView();
+    const SqlRow& row = rows[0];
+    ASSIGN_OR_RETURN(view, ToView(row));
+    v1::Frame& frame = *view.mutable_frame();
+    RETURN_IF_ERROR(ReadImage(sql, row[5].integer, view, *frame.mutable_image()));
+    if (row[6].integer != 0) {
+      RETURN_IF_ERROR(ReadImage(sql, row[6].integer, view, *frame.mutable_depth()));
+    }
+    if (row[7].integer == 0) return absl::OkStatus();
+    return ReadImage(sql, row[7].integer, view, *view.mutable_region()->mutable_mask());
+  };
+  RETURN_IF_ERROR(database_->Read(read));
   return view;
 }
 

@@ -35,9 +35,12 @@ struct TrainingData {
   int view_count = 0;
 };
 
-// The stored view that a model knows by `id`. A view whose depth, camera or box is replaced gets a
-// new id in training sets, so that an id there always means the same pixels.
+// The stored view that a model knows by `id`. A view whose depth, camera, up vector or box is
+// replaced gets a new id in training sets, so that an id there always means the same pixels.
 std::string StoredViewId(const std::string& id);
+
+// DataLoss, with the next step.
+absl::Status DamagedView(const v1::View& view, const std::string& cause);
 
 // The taught objects and their views. Safe to share between threads.
 class ObjectStore {
@@ -71,7 +74,7 @@ class ObjectStore {
   absl::StatusOr<Page<v1::View>> ListViews(const std::string& instance,
                                            const PageRange& range) const;
 
-  // With pixels. NotFound if there is no such view.
+  // With pixels. NotFound if there is no such view; DataLoss if they have been damaged.
   absl::StatusOr<v1::View> GetView(const std::string& id) const;
 
   // Reads no pixels: each view's `load` calls `loader`, which must outlive the result. An

@@ -16,6 +16,7 @@ v1::View Details(const v1::AddObjectsRequest& view) {
   if (view.has_elevation_degrees()) details.set_elevation_degrees(view.elevation_degrees());
   if (frame.has_depth_scale()) details.mutable_frame()->set_depth_scale(frame.depth_scale());
   if (frame.has_camera()) *details.mutable_frame()->mutable_camera() = frame.camera();
+  if (frame.has_up()) *details.mutable_frame()->mutable_up() = frame.up();
   if (view.region().has_box()) *details.mutable_region()->mutable_box() = view.region().box();
   return details;
 }
@@ -37,6 +38,7 @@ PackedView PackedView::Of(const v1::AddObjectsRequest& view, const cv::Rect& bou
 v1::View UpdatedDetails(v1::View stored, const PackedView& update) {
   // Merging goes field by field and skips zeros, but these are replaced whole.
   if (update.details.frame().has_camera()) stored.mutable_frame()->clear_camera();
+  if (update.details.frame().has_up()) stored.mutable_frame()->clear_up();
   if (update.details.region().has_box()) stored.mutable_region()->clear_box();
   // A scale belongs to the depth that it came with.
   if (!update.depth.checksum.empty() && stored.has_frame()) {

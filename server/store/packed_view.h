@@ -22,7 +22,7 @@ struct PackedView {
   Chunk mask;
   // Equal for equal regions of one image.
   std::string region_key;
-  // The angle, elevation, depth scale, camera and box.
+  // The angle, elevation, depth scale, camera, up vector and box.
   v1::View details;
 };
 

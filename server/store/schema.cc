@@ -9,8 +9,8 @@
 namespace whatsit::server {
 namespace {
 
-// Script N takes a database from version N to N + 1. Append new ones, and never edit a released
-// one. They are split at every semicolon, so their comments must have none.
+// Append new ones, and never edit a released one. They are split at every semicolon, so their
+// comments must have none.
 constexpr std::array kMigrations = {
     R"sql(
       -- Rows refer to each other by number, so that their indexes grow at the end.
@@ -90,17 +90,19 @@ absl::StatusOr<int64_t> SchemaVersion(SqlTransaction& sql) {
 
 }  // namespace
 
-absl::Status Migrate(SqlDatabase& database) {
-  return database.Write([](SqlTransaction& sql) -> absl::Status {
+std::span<const char* const> Migrations() { return kMigrations; }
+
+absl::Status Migrate(SqlDatabase& database, std::span<const char* const> scripts) {
+  return database.Write([&](SqlTransaction& sql) -> absl::Status {
     ASSIGN_OR_RETURN(int64_t version, SchemaVersion(sql));
-    if (version > std::ssize(kMigrations)) {
+    if (version > std::ssize(scripts)) {
       return absl::FailedPreconditionError(
           absl::StrFormat("its format is version %d, and this release reads up to version %d; "
                           "upgrade whatsit",
-                          version, kMigrations.size()));
+                          version, scripts.size()));
     }
-    for (; version < std::ssize(kMigrations); ++version) {
-      for (const absl::string_view statement : absl::StrSplit(kMigrations.at(version), ';')) {
+    for (; version < std::ssize(scripts); ++version) {
+      for (const absl::string_view statement : absl::StrSplit(scripts[version], ';')) {
         RETURN_IF_ERROR(sql.Execute(std::string(statement), {}));
       }
       RETURN_IF_ERROR(sql.Execute("INSERT INTO migrations VALUES ($1)", {version + 1}));

@@ -1,4 +1,5 @@
 whatsit_library(training
-  SOURCES background_arena.cc events.cc job.cc model_builder.cc settings.cc trainer.cc
+  SOURCES background_arena.cc engine.cc events.cc job.cc model_builder.cc settings.cc
+          trainer.cc
   PUBLIC whatsit::registry Threads::Threads
-  PRIVATE whatsit::convert spdlog::spdlog TBB::tbb)
+  PRIVATE whatsit::convert whatsit::features spdlog::spdlog TBB::tbb)

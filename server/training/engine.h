@@ -1,25 +1,24 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
-#include "core/model/load.h"
 #include "core/model/update.h"
+#include "server/registry/model_loader.h"
 
 namespace whatsit::server {
 
 // How models are made and restored. Tests put a quicker engine in place of the real one.
 struct Engine {
-  static Engine Real() {
-    return {
-        FitModel, PlanUpdate, UpdateModel,
-        [](std::span<const Chunk> chunks, const Model* base) { return LoadModel(chunks, base); }};
-  }
+  // Trainings use `backbone`, if there is one, and so do the models that were trained with it.
+  static Engine Real(const std::shared_ptr<const Backbone>& backbone = nullptr);
 
   std::function<decltype(FitModel)> fit;
   std::function<decltype(PlanUpdate)> plan;
   std::function<decltype(UpdateModel)> update;
-  std::function<absl::StatusOr<std::shared_ptr<const Model>>(std::span<const Chunk>, const Model*)>
-      load;
+  ModelLoader load;
+  // The one whose checksum `load` has.
+  std::shared_ptr<const Backbone> backbone;
 };
 
 }  // namespace whatsit::server

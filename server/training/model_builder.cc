@@ -7,7 +7,6 @@
 #include <unordered_set>
 #include <utility>
 
-#include "absl/strings/str_format.h"
 #include "server/convert/sighting.h"
 #include "server/training/events.h"
 #include "server/training/settings.h"
@@ -41,11 +40,6 @@ ModelEntry EntryOf(const v1::TrainingSettings& settings, const TrainingData& dat
   if (summary.objective) record.set_objective(*summary.objective);
   if (summary.validation_accuracy) record.set_validation_accuracy(*summary.validation_accuracy);
   return entry;
-}
-
-bool Suits(const ModelEntry& entry, const v1::TrainingSettings& settings) {
-  return entry.record.origin() != v1::Model::IMPORTED &&
-         AreOfOneLine(entry.record.settings(), settings);
 }
 
 // An object with no views, such as an imported one, drops out of a trained model.
@@ -88,6 +82,16 @@ absl::StatusOr<v1::TrainResponse> ModelBuilder::Refit(const v1::TrainingSettings
                                                       TrainingJob& job) {
   const Run run{settings, job};
   return Retry(job, [&] { return TryRefit(run); });
+}
+
+absl::StatusOr<std::optional<v1::Model>> ModelBuilder::NewestTrained() const {
+  ASSIGN_OR_RETURN(const std::vector<ModelEntry> entries, models_->All());
+  for (const ModelEntry& entry : entries) {
+    if (entry.record.origin() == v1::Model::IMPORTED) continue;
+    if (engine_.load.HasBackboneOf(entry.record)) return entry.record;
+    break;
+  }
+  return std::nullopt;
 }
 
 absl::StatusOr<v1::TrainResponse> ModelBuilder::TryBuild(const v1::TrainRequest& request,
@@ -141,6 +145,18 @@ absl::StatusOr<v1::TrainResponse> ModelBuilder::TryRefit(const Run& run) {
   return Publish(std::move(draft), nullptr, run);
 }
 
+FitOptions ModelBuilder::OptionsOf(const Run& run) const {
+  FitOptions options = ToFitOptions(run.settings);
+  options.backbone = engine_.backbone;
+  return options;
+}
+
+bool ModelBuilder::Suits(const ModelEntry& entry, const v1::TrainingSettings& settings) const {
+  return entry.record.origin() != v1::Model::IMPORTED &&
+         AreOfOneLine(entry.record.settings(), settings) &&
+         engine_.load.HasBackboneOf(entry.record);
+}
+
 absl::StatusOr<std::optional<ModelBuilder::Draft>> ModelBuilder::FindParent(
     const v1::TrainingSettings& settings, int64_t revision) const {
   ASSIGN_OR_RETURN(std::vector<ModelEntry> entries, models_->All());
@@ -167,8 +183,7 @@ absl::StatusOr<ModelEntry> ModelBuilder::Newest(const v1::TrainingSettings& sett
 
 absl::StatusOr<ModelBuilder::Draft> ModelBuilder::Fit(const Run& run) const {
   ASSIGN_OR_RETURN(const TrainingData data, ReadData(0));
-  ASSIGN_OR_RETURN(FittedModel fitted,
-                   engine_.fit(data.set, ToFitOptions(run.settings), Observer(run.job)));
+  ASSIGN_OR_RETURN(FittedModel fitted, engine_.fit(data.set, OptionsOf(run), Observer(run.job)));
   return Draft{EntryOf(run.settings, data, fitted.summary, v1::Model::FULL),
                std::move(fitted.model), std::move(fitted.advice)};
 }
@@ -176,7 +191,7 @@ absl::StatusOr<ModelBuilder::Draft> ModelBuilder::Fit(const Run& run) const {
 absl::StatusOr<std::optional<ModelBuilder::Draft>> ModelBuilder::Update(const Draft& parent,
                                                                         const Run& run) const {
   ASSIGN_OR_RETURN(const TrainingData data, ReadData(parent.entry.data_revision));
-  const FitOptions options = ToFitOptions(run.settings);
+  const FitOptions options = OptionsOf(run);
   const UpdatePlan plan = engine_.plan(*parent.model, data.set, options);
   if (plan == UpdatePlan::kRefit) return std::nullopt;
   ASSIGN_OR_RETURN(FittedModel fitted,
@@ -200,9 +215,7 @@ absl::StatusOr<Sighting> ModelBuilder::LoadView(const std::string& id) const {
   RETURN_IF_ERROR(view.status());
   absl::StatusOr<Sighting> sighting = DecodeSighting(view->frame(), view->region());
   if (sighting.ok()) return sighting;
-  return absl::DataLossError(
-      absl::StrFormat(R"(the stored view %s of "%s" is damaged (%s); add it again)", id,
-                      view->instance(), sighting.status().message()));
+  return DamagedView(*view, std::string(sighting.status().message()));
 }
 
 absl::StatusOr<v1::TrainResponse> ModelBuilder::Publish(Draft draft, const Model* base,

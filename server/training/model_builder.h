@@ -26,6 +26,9 @@ class ModelBuilder {
   // from nothing, which then learns what Build has published in the meantime.
   absl::StatusOr<v1::TrainResponse> Refit(const v1::TrainingSettings& settings, TrainingJob& job);
 
+  // The newest trained model, if it has the server's backbone: the one that a refit may be owed to.
+  absl::StatusOr<std::optional<v1::Model>> NewestTrained() const;
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -44,6 +47,10 @@ class ModelBuilder {
 
   absl::StatusOr<v1::TrainResponse> TryBuild(const v1::TrainRequest& request, const Run& run);
   absl::StatusOr<v1::TrainResponse> TryRefit(const Run& run);
+
+  FitOptions OptionsOf(const Run& run) const;
+  // Whether a training with `settings` can start from this model.
+  bool Suits(const ModelEntry& entry, const v1::TrainingSettings& settings) const;
 
   // The newest sound, trained model that suits `settings`: the one that they would make, if it
   // exists.

@@ -17,8 +17,6 @@ namespace {
 
 absl::Status Stopped() { return absl::UnavailableError("it shut down before the training ended"); }
 
-absl::Status Cancelled() { return absl::CancelledError("the training was cancelled"); }
-
 void Log(const absl::StatusOr<v1::TrainResponse>& result) {
   if (!result.ok()) {
     spdlog::warn("training made no model: {}", std::string(result.status().message()));
@@ -42,6 +40,7 @@ Trainer::Trainer(const ObjectStore* objects, ModelBuilder* builder, int threads)
 absl::StatusOr<std::shared_ptr<const TrainingJob>> Trainer::Submit(
     const v1::TrainRequest& request) {
   ASSIGN_OR_RETURN(const v1::TrainRequest checked, CheckTrainRequest(request));
+  const std::lock_guard admitting(admission_mutex_);
   ASSIGN_OR_RETURN(const int64_t revision, objects_->Revision());
 
   const std::lock_guard lock(mutex_);
@@ -61,9 +60,26 @@ absl::StatusOr<std::shared_ptr<const TrainingJob>> Trainer::Submit(
   return job;
 }
 
-void Trainer::ResumeRefit(const v1::Model& newest) {
+absl::Status Trainer::ResumeRefit() {
+  ASSIGN_OR_RETURN(const std::optional<v1::Model> newest, builder_->NewestTrained());
   const std::lock_guard lock(mutex_);
-  PlanRefit(newest);
+  if (newest && !stopped_) PlanRefit(*newest);
+  return absl::OkStatus();
+}
+
+absl::Status Trainer::Interrupt(absl::FunctionRef<absl::Status()> replace) {
+  const std::lock_guard admitting(admission_mutex_);
+  {
+    std::unique_lock lock(mutex_);
+    interrupting_ = true;
+    CancelAll();
+    changed_.wait(lock, [this] { return FirstJob() == nullptr; });
+    interrupting_ = false;
+  }
+  absl::Status status = replace();
+  // If this fails, the next training takes the refit up.
+  ResumeRefit().IgnoreError();
+  return status;
 }
 
 std::shared_ptr<const TrainingJob> Trainer::Current() const {
@@ -81,9 +97,7 @@ std::shared_ptr<const TrainingJob> Trainer::CancelCurrent() {
 void Trainer::Stop() {
   const std::lock_guard lock(mutex_);
   stopped_ = true;
-  for (const Queue* queue : {&trainings_, &refits_}) {
-    for (const Entry& entry : *queue) entry.job->Cancel();
-  }
+  CancelAll();
   changed_.notify_all();
 }
 
@@ -95,8 +109,9 @@ void Trainer::Work(Queue& queue) {
       // Before anyone hears of the end, so that their next request does not join this job.
       const std::lock_guard lock(mutex_);
       queue.pop_front();
-      if (absl::IsCancelled(result.status())) result = stopped_ ? Stopped() : Cancelled();
-      if (result.ok() && !stopped_) PlanRefit(result->model());
+      if (absl::IsCancelled(result.status())) result = WhyCancelled();
+      if (result.ok() && !stopped_ && !interrupting_) PlanRefit(result->model());
+      changed_.notify_all();
     }
     Log(result);
     // A full training needs far more memory than serving, and the allocator would keep it. A warm
@@ -124,6 +139,18 @@ absl::StatusOr<v1::TrainResponse> Trainer::Run(const Entry& entry) const {
     return absl::OkStatus();
   }));
   return result;
+}
+
+void Trainer::CancelAll() {
+  for (const Queue* queue : {&trainings_, &refits_}) {
+    for (const Entry& entry : *queue) entry.job->Cancel();
+  }
+}
+
+absl::Status Trainer::WhyCancelled() const {
+  if (stopped_) return Stopped();
+  return absl::CancelledError(interrupting_ ? "the training was cancelled by a restore"
+                                            : "the training was cancelled");
 }
 
 // One refit serves all outgrown models of a line, since it catches up with the newest.

@@ -29,8 +29,12 @@ class Trainer {
   // settings; ResourceExhausted if too many jobs wait; Unavailable after Stop.
   absl::StatusOr<std::shared_ptr<const TrainingJob>> Submit(const v1::TrainRequest& request);
 
-  // Takes up the refit of `newest`, if it is outgrown, as after a restart.
-  void ResumeRefit(const v1::Model& newest);
+  // Takes up the refit of the newest model, if it is outgrown, as after a restart.
+  absl::Status ResumeRefit();
+
+  // Cancels every job and, once they have ended, runs `replace`, which may change anything in the
+  // database. Submit waits meanwhile.
+  absl::Status Interrupt(absl::FunctionRef<absl::Status()> replace);
 
   // The running training or else the refit. Null if there is neither.
   std::shared_ptr<const TrainingJob> Current() const;
@@ -55,6 +59,8 @@ class Trainer {
   const Entry* WaitForEntry(const Queue& queue);
   absl::StatusOr<v1::TrainResponse> Run(const Entry& entry) const;
   // These need `mutex_`.
+  void CancelAll();
+  absl::Status WhyCancelled() const;
   void PlanRefit(const v1::Model& newest);
   std::shared_ptr<TrainingJob> FirstJob() const;
 
@@ -62,9 +68,13 @@ class Trainer {
   ModelBuilder* builder_;
   const int threads_;
 
+  // Held by Submit and by Interrupt, so that no job has the revision of a replaced database.
+  std::mutex admission_mutex_;
+
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   bool stopped_ = false;
+  bool interrupting_ = false;
   Queue trainings_;
   Queue refits_;
 

@@ -131,7 +131,7 @@ Engine FakeEngine::engine() {
           .plan = [this](const auto&...) { return plan.load(); },
           .update = [this](const Model& parent, const TrainingSet& set,
                            const auto&...) { return Update(parent, set); },
-          .load = [this](std::span<const Chunk> chunks, const Model*) { return Load(chunks); }};
+          .load = {[this](std::span<const Chunk> chunks, const Model*) { return Load(chunks); }}};
 }
 
 void FakeEngine::Hold() {

@@ -123,7 +123,7 @@ TEST_F(Refit, IsTakenUpAgainByTheNextTrainingAfterARestart) {
 TEST_F(Refit, CanBeResumedWithNoTraining) {
   Outgrow();
   Restart();
-  trainer->ResumeRefit(models->Get(2)->record);
+  ASSERT_OK(trainer->ResumeRefit());
   EXPECT_EQ(Finish(trainer->Current()).origin(), v1::Model::REFIT);
 }
 
