@@ -3,6 +3,7 @@ project(whatsit VERSION 0.1.0 DESCRIPTION "A shared object memory for robots" LA
 
 option(WHATSIT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WHATSIT_CORE_ONLY "Build the core library alone, without gRPC, SQLite or the tests" OFF)
+option(WHATSIT_FUZZERS "Link the fuzzers, which takes clang" OFF)
 option(WHATSIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

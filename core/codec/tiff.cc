@@ -181,24 +181,22 @@ bool ReadPlain(TIFF* tiff, cv::Mat& samples) {
   return true;
 }
 
-// The conversion to RGBA leaves a palette's alpha out.
-bool ReadPaletteAlpha(TIFF* tiff, cv::Mat& rgba) {
-  if (Field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_PALETTE ||
-      InterleavedType(tiff) != CV_8UC2) {
-    return true;
-  }
-  cv::Mat index_and_alpha = cv::Mat::zeros(rgba.size(), CV_8UC2);
-  if (!ReadInterleaved(tiff, index_and_alpha)) return false;
-  cv::mixChannels(index_and_alpha, rgba, {1, 3});
-  return true;
-}
-
 // libtiff can flip but not turn, so it is asked for the file's own orientation.
 bool ReadRgba(TIFF* tiff, int orientation, cv::Mat& samples) {
   static_assert(std::endian::native == std::endian::little, "red is a pixel's lowest byte");
-  return TIFFReadRGBAImageOriented(tiff, samples.cols, samples.rows, samples.ptr<uint32_t>(),
-                                   orientation, /*stop_on_error=*/1) != 0 &&
-         ReadPaletteAlpha(tiff, samples);
+  // The conversion leaves a palette's alpha out.
+  cv::Mat index_and_alpha;
+  if (Field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE &&
+      InterleavedType(tiff) == CV_8UC2) {
+    index_and_alpha = cv::Mat::zeros(samples.size(), CV_8UC2);
+    if (!ReadInterleaved(tiff, index_and_alpha)) return false;
+  }
+  if (TIFFReadRGBAImageOriented(tiff, samples.cols, samples.rows, samples.ptr<uint32_t>(),
+                                orientation, /*stop_on_error=*/1) == 0) {
+    return false;
+  }
+  if (!index_and_alpha.empty()) cv::mixChannels(index_and_alpha, samples, {1, 3});
+  return true;
 }
 
 }  // namespace
