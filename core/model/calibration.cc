@@ -13,7 +13,7 @@ namespace {
 constexpr float kStrangerShare = 0.1F;
 constexpr float kDisturbedShare = 0.35F;
 // The rendered trials count as much as those of this many taught objects.
-constexpr float kPriorObjects = 5;
+constexpr float kPriorObjects = 12;
 // To a model of few objects anything unfamiliar looks damaged, so it must be slow to believe in
 // damage. With this many objects it expects half of kDisturbedShare.
 constexpr float kDamageObjects = 20;
