@@ -13,10 +13,10 @@ namespace whatsit {
 
 enum class Furniture {
   kTable,  // A wooden top above a floor.
-  kShelf,  // Two boards between side panels, with a back wall. It is open towards +x.
+  kShelf,  // Boards 0.36 m apart, between side panels, with a back wall. It is open towards +x.
 };
 
-// The stage's z is up, and its origin is the middle of the table top or of the lower board.
+// The stage's z is up, and its origin is the middle of the table top or of the lowest board.
 struct Prop {
   const SyntheticObject* object = nullptr;  // Must outlive the prop.
   Pose stage_from_object;
@@ -31,7 +31,8 @@ struct Stage {
   std::vector<Prop> props;
 };
 
-// Stands up to about eight objects apart from each other, at random places and turns.
+// Stands the first eight objects on patches of their own, at random places and turns. Four fit a
+// StageShot from 0.9 m, and eight from 1.3 m. A shelf is best aimed at 0.25 m above its origin.
 Stage Arrange(Furniture furniture, std::span<const SyntheticObject> objects, Random random);
 
 struct StageShot {

@@ -13,14 +13,13 @@ namespace {
 constexpr float kHalfFieldDegrees = 12;  // Across the shorter side.
 constexpr float kMargin = 1.03F;
 
-Pose CameraFromObject(const TurntableShot& shot, float distance_metres) {
+}  // namespace
+
+cv::Matx33f LookingFrom(float azimuth_degrees, float elevation_degrees) {
   // A camera on the x axis has the object's y to its right and the object's z above.
   const cv::Matx33f from_x_axis(0, 1, 0, 0, 0, -1, -1, 0, 0);
-  return {from_x_axis * AboutY(shot.elevation_degrees) * AboutZ(-shot.angle_degrees),
-          {0, 0, distance_metres}};
+  return from_x_axis * AboutY(elevation_degrees) * AboutZ(-azimuth_degrees);
 }
-
-}  // namespace
 
 Sighting RenderOnTurntable(const SyntheticObject& object, const TurntableShot& shot) {
   const double focal =
@@ -28,8 +27,8 @@ Sighting RenderOnTurntable(const SyntheticObject& object, const TurntableShot& s
   const Camera camera{focal, focal, (shot.size.width - 1) / 2.0, (shot.size.height - 1) / 2.0};
   const float distance_metres =
       kMargin * object.radius_metres / std::sin(Radians(kHalfFieldDegrees));
-  const Rendering rendering = Render({{&object, CameraFromObject(shot, distance_metres)}}, camera,
-                                     shot.size, shot.backdrop);
+  const Pose pose{LookingFrom(shot.angle_degrees, shot.elevation_degrees), {0, 0, distance_metres}};
+  const Rendering rendering = Render({{&object, pose}}, camera, shot.size, shot.backdrop);
   return {rendering.frame, {.mask = rendering.labels != 0}};
 }
 

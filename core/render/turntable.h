@@ -14,6 +14,9 @@ struct TurntableShot {
   cv::Vec3b backdrop = {24, 24, 24};  // RGB.
 };
 
+// The rotation, camera from object, of a camera without roll that looks at the object's origin.
+cv::Matx33f LookingFrom(float azimuth_degrees, float elevation_degrees);
+
 // The object with its depth, camera and mask (0 or 255). The camera looks at the object's centre,
 // from the one distance at which it just fits the picture whichever way it is turned.
 Sighting RenderOnTurntable(const SyntheticObject& object, const TurntableShot& shot);

@@ -5,7 +5,8 @@
 namespace whatsit {
 
 // Nayar's loop (1996, section 5): notice a change, wait until the scene is still, then recognise.
-// It ignores sensor noise and a drift of the exposure. One for each stream; not for several threads.
+// It ignores sensor noise and a drift of the exposure. One for each stream; not for several
+// threads.
 class ChangeDetector {
  public:
   enum class State {
@@ -23,9 +24,9 @@ class ChangeDetector {
  private:
   int still_frames_;
   int frames_at_rest_ = 0;
-  // Thumbnails of the frame at which the present rest began, and of the last that settled.
+  bool answered_ = false;
+  // A thumbnail of the frame at which the present rest began.
   cv::Mat3f resting_;
-  cv::Mat3f settled_;
 };
 
 }  // namespace whatsit

@@ -3,99 +3,112 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 #include <optional>
-#include <vector>
 
 #include "core/image/region.h"
-#include "core/scene/backdrop.h"
+#include "core/scene/depth_segmentation.h"
+#include "core/scene/gaze.h"
+#include "core/scene/pinhole.h"
+#include "core/scene/trim.h"
 
 namespace whatsit {
 namespace {
 
-// Outlines are found at this size: twice that of the crop that is made from them.
-constexpr int kWorkingSide = 128;
-// A smaller piece than this share of the largest is a speck, not a part of the object.
-constexpr double kMinPartShare = 0.03;
+// What spans less of a box than this, either way, is a detail of the object that the box is about.
+constexpr float kMinSpan = 0.45F;
+// A panel this long cannot be the face of an object that fills the picture.
+constexpr float kSurelyFurnitureMetres = 0.4F;
 
-bool TouchesEdge(const cv::Rect& box, const cv::Size& size) {
-  return box.x == 0 || box.y == 0 || box.br().x == size.width || box.br().y == size.height;
-}
-
-// Where an object has the backdrop's colour only shreds of it are found, such as the black patches
-// of a white ball. Their convex hull is then the better outline.
-void JoinIfShattered(std::vector<std::vector<cv::Point>>& outlines) {
-  std::vector<cv::Point> points;
-  double total_area = 0;
-  double largest_area = 0;
-  for (const auto& outline : outlines) {
-    points.insert(points.end(), outline.begin(), outline.end());
-    const double area = cv::contourArea(outline);
-    total_area += area;
-    largest_area = std::max(largest_area, area);
-  }
-  std::vector<cv::Point> hull;
-  cv::convexHull(points, hull);
-  if (largest_area < 0.8 * total_area || total_area < 0.45 * cv::contourArea(hull))
-    outlines = {hull};
-}
-
-// The largest piece of the foreground and its loose parts, with their holes filled.
-std::optional<Cutout> Separate(const cv::Mat3b& rgb, const Backdrop& backdrop) {
-  std::vector<std::vector<cv::Point>> outlines;
-  cv::findContours(backdrop.Foreground(rgb), outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
-  if (outlines.empty()) return std::nullopt;
-  const auto area = [](const auto& outline) { return cv::contourArea(outline); };
-  const auto& largest = *std::ranges::max_element(outlines, {}, area);
-  const double least_area = kMinPartShare * area(largest);
-  // Beside an object that stands free, what reaches in from the edge is something else.
-  const bool stands_free = !TouchesEdge(cv::boundingRect(largest), rgb.size());
-  std::erase_if(outlines, [&](const auto& outline) {
-    return area(outline) < least_area ||
-           (stands_free && TouchesEdge(cv::boundingRect(outline), rgb.size()));
+bool ShowsFurniture(const Room& room) {
+  return std::ranges::any_of(room.panels(), [](const Panel& panel) {
+    return 2 * std::max(panel.half_length_metres, panel.half_width_metres) > kSurelyFurnitureMetres;
   });
-
-  JoinIfShattered(outlines);
-
-  Cutout cutout{.rgb = rgb, .mask = cv::Mat1b::zeros(rgb.size())};
-  cv::fillPoly(cutout.mask, outlines, 255);
-  cutout.box = cv::boundingRect(cutout.mask);
-  return cutout;
 }
 
-// The part of `whole` that a box in its reduced copy stands for, with a margin.
-cv::Rect Enlarge(const cv::Rect& box, const cv::Size& reduced, const cv::Size& whole) {
-  const double scale = static_cast<double>(std::max(whole.width, whole.height)) /
-                       std::max(reduced.width, reduced.height);
-  const int margin = 2 + std::max(box.width, box.height) / 8;
-  const cv::Point pad(margin, margin);
-  return cv::Rect((box.tl() - pad) * scale, (box.br() + pad) * scale) & cv::Rect({0, 0}, whole);
+// Segments the surroundings as a whole scene would be, so that both give the same outline.
+std::optional<Outline> CutByDepth(const Frame& frame, const cv::Rect& bounds, const Room& room) {
+  const bool whole_picture = bounds.size() == frame.rgb.size();
+  if (whole_picture && room.panels().empty()) return std::nullopt;
+  const DepthSegmentation near(frame, room,
+                               Widened(bounds, LongerSide(bounds.size()) / 3, frame.rgb.size()));
+  const Outline found = near.OutlineOf(near.PiecesWithin(bounds));
+  const cv::Rect common = found.box & bounds;
+  if (common.empty()) return std::nullopt;
+  const Outline outline = Outline::Of(found.mask(common - found.box.tl()), common.tl());
+  const cv::Size size = outline.box.size();
+  const bool fills =
+      size.width >= kMinSpan * bounds.width && size.height >= kMinSpan * bounds.height;
+  if (LongerSide(size) < kMinRegionSide) return std::nullopt;
+  return fills || (whole_picture && ShowsFurniture(room)) ? std::optional(outline) : std::nullopt;
 }
 
-std::optional<Cutout> TrimBackdrop(const cv::Mat3b& rgb) {
-  const cv::Mat3b reduced = Reduce(rgb, kWorkingSide);
-  const std::optional<Backdrop> backdrop = Backdrop::Find(reduced);
-  if (!backdrop) return std::nullopt;
-  std::optional<Cutout> cutout = Separate(reduced, *backdrop);
-  // A small object in a large picture gets a closer look.
-  if (cutout && reduced.size() != rgb.size() &&
-      3 * std::max(cutout->box.width, cutout->box.height) < 2 * kWorkingSide) {
-    const cv::Rect closer = Enlarge(cutout->box, reduced.size(), rgb.size());
-    cutout = Separate(Reduce(rgb(closer), kWorkingSide), *backdrop);
+std::optional<cv::Point3f> UpAt(const Outline& outline, const Frame& frame, const Room* room) {
+  if (frame.up) return *frame.up;
+  if (!room || room->panels().empty()) return std::nullopt;
+  std::vector<cv::Point3f> points =
+      SurfacePoints(outline, frame.depth_metres, CameraOrUsual(frame));
+  // An object that fills the picture is itself taken for a panel.
+  const auto on_panels =
+      std::erase_if(points, [&](const auto& p) { return room->Clearance(p) < 1; });
+  return on_panels < points.size() ? room->Up(points) : std::nullopt;
+}
+
+// The object, by whichever means finds it. At most one of the two is set.
+struct Finding {
+  Outline ToOutline(const Region& region, const cv::Rect& bounds) const {
+    if (by_depth) return *by_depth;
+    if (by_colour) return by_colour->ToOutline();
+    return region.mask.empty() ? Outline{bounds} : Outline{bounds, region.mask(bounds) != 0};
   }
-  if (cutout && std::max(cutout->box.width, cutout->box.height) < kMinRegionSide)
-    return std::nullopt;
+
+  std::optional<Outline> by_depth;
+  std::optional<Trimmed> by_colour;
+};
+
+Finding Seek(const Sighting& sighting, const cv::Rect& bounds, const Room* room) {
+  Finding finding;
+  if (!sighting.region.mask.empty()) return finding;
+  if (room) finding.by_depth = CutByDepth(sighting.frame, bounds, *room);
+  if (!finding.by_depth) finding.by_colour = TrimBackdrop(sighting.frame.rgb, bounds);
+  return finding;
+}
+
+// With the frame's camera, or a usual one.
+Cutout ToCutout(const Finding& finding, const Sighting& sighting, const cv::Rect& bounds) {
+  const Frame& frame = sighting.frame;
+  Cutout cutout{frame.rgb, sighting.region.mask, bounds, frame.depth_metres, CameraOrUsual(frame)};
+  if (finding.by_depth) {
+    cutout.mask = finding.by_depth->ToRegion(frame.rgb.size()).mask;
+    cutout.box = finding.by_depth->box;
+  } else if (finding.by_colour) {
+    const cv::Rect& window = finding.by_colour->window;
+    cutout = finding.by_colour->cutout;
+    cutout.camera = CameraOfWindow(CameraOrUsual(frame), window, cutout.rgb.size());
+    if (!frame.depth_metres.empty()) {
+      cv::resize(frame.depth_metres(window), cutout.depth_metres, cutout.rgb.size(), 0, 0,
+                 cv::INTER_NEAREST_EXACT);
+    }
+  }
   return cutout;
 }
 
 }  // namespace
 
 Cutout LocateObject(const Sighting& sighting, const cv::Rect& bounds) {
-  Cutout as_given{.rgb = sighting.frame.rgb,
-                  .mask = sighting.region.mask,
-                  .box = bounds,
-                  .depth_metres = sighting.frame.depth_metres,
-                  .camera = sighting.frame.camera};
-  if (!as_given.mask.empty()) return as_given;
-  return TrimBackdrop(as_given.rgb(bounds)).value_or(as_given);
+  const auto& [frame, region] = sighting;
+  std::optional<Room> room;
+  if (!frame.depth_metres.empty() && (region.mask.empty() || !frame.up)) room.emplace(frame);
+  const Finding finding = Seek(sighting, bounds, room ? &*room : nullptr);
+  Cutout cutout = ToCutout(finding, sighting, bounds);
+  cutout.up = frame.up;
+  if (room && !frame.up) cutout.up = UpAt(finding.ToOutline(region, bounds), frame, &*room);
+  if (cutout.up) cutout = Straighten(cutout);
+  if (!frame.camera) cutout.camera.reset();
+  return cutout;
+}
+
+Whereabouts FindWhereabouts(const Sighting& sighting, const cv::Rect& bounds, const Room* room) {
+  const Outline outline = Seek(sighting, bounds, room).ToOutline(sighting.region, bounds);
+  return {outline, UpAt(outline, sighting.frame, room)};
 }
 
 }  // namespace whatsit

@@ -15,6 +15,10 @@
 namespace whatsit {
 
 struct SurveyOptions {
+  absl::Status CheckCancelled() const {
+    return cancelled && cancelled() ? absl::CancelledError("the caller gave up") : absl::OkStatus();
+  }
+
   RecognizeOptions recognize;
   // Whether to return outlines.
   bool with_masks = false;

@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <numeric>
+
+#include "core/scene/bodies.h"
+#include "core/scene/disjoint_sets.h"
+
+namespace whatsit {
+namespace {
+
+constexpr float kMinAreaSquareMetres = 7e-4F;
+constexpr float kMinWidthMetres = 0.012F;
+constexpr size_t kMinCells = 10;
+
+bool IsFurniture(const PartShape& part) { return part.length_metres > kMaxObjectMetres; }
+
+bool IsSlight(const PartShape& part) {
+  return part.area_square_metres < kMinAreaSquareMetres || part.WidthMetres() < kMinWidthMetres ||
+         part.cells.size() < kMinCells;
+}
+
+// How strongly a part belongs to the neighbour beyond a border. Zero for not at all.
+int Attachment(const PartShape& part, const Border& border, const PartShape& neighbour) {
+  const int contact = 3 * border.touching + border.close;
+  // The near wall of a vessel hides the foot of its far wall, however wide it is.
+  const bool same_vessel = cv::norm(part.centroid - neighbour.centroid) <
+                           std::min(part.length_metres, neighbour.length_metres);
+  if (part.hollow && same_vessel) return contact + 3 * border.hidden;
+  const bool sunk_in = 2 * border.hidden > border.touching &&
+                       10 * (border.touching + border.hidden) > 7 * part.perimeter;
+  if (sunk_in && same_vessel) return contact + border.hidden;
+  return IsSlight(part) ? contact : 0;
+}
+
+}  // namespace
+
+std::vector<int> AbsorbMinorParts(std::span<const PartShape> parts) {
+  const int count = static_cast<int>(parts.size());
+  std::vector<int> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int part) { return parts[part].cells.size(); });
+
+  // Each part joins one neighbour at most, so none makes a bridge between two objects.
+  DisjointSets sets(count);
+  for (const int own : order) {
+    if (IsFurniture(parts[own])) continue;
+    int host = own;
+    int strongest = 0;
+    for (const auto& [other, border] : parts[own].borders) {
+      if (sets.Root(other) == sets.Root(own)) continue;
+      const int attachment = Attachment(parts[own], border, parts[other]);
+      if (attachment <= strongest) continue;
+      strongest = attachment;
+      host = other;
+    }
+    sets.Join(own, host);
+  }
+
+  std::vector<size_t> cells(count);
+  for (int part = 0; part < count; ++part) cells[sets.Root(part)] += parts[part].cells.size();
+  std::vector<int> by_root(count, CellLabels::kHole);
+  int kept = 0;
+  for (int root = 0; root < count; ++root) {
+    if (cells[root] >= kMinCells)
+      by_root[root] = IsFurniture(parts[root]) ? CellLabels::kRoom : kept++;
+  }
+  std::vector<int> numbers(count);
+  for (int part = 0; part < count; ++part) numbers[part] = by_root[sets.Root(part)];
+  return numbers;
+}
+
+}  // namespace whatsit

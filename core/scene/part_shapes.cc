@@ -1,0 +1,82 @@
+#include "core/scene/part_shapes.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/scene/pinhole.h"
+
+namespace whatsit {
+namespace {
+
+constexpr float kCloseMetres = 0.04F;
+// The mean sine by which normals lean towards the centroid.
+constexpr float kMinHollowness = 0.08F;
+// The shadow that an object throws in a depth picture is about this many cells wide.
+constexpr int kShadowCells = 3;
+
+// Normals part from each other on a bulge, and converge in a hollow.
+bool IsHollow(const PartShape& part, const PointGrid& grid) {
+  float lean = 0;
+  float reach = 0;
+  for (size_t i = 0; i < part.cells.size(); i += 1 + part.cells.size() / 200) {
+    const cv::Point3f normal = grid.NormalAt(part.cells[i]);
+    if (normal == cv::Point3f()) continue;
+    const cv::Point3f offset = grid[part.cells[i]] - part.centroid;
+    lean += offset.dot(normal);
+    reach += Length(offset);
+  }
+  return lean < -kMinHollowness * reach;
+}
+
+void MeasureBorders(int own, const CellLabels& labels, const PointGrid& grid, PartShape& part) {
+  for (const int cell : part.cells) {
+    for (const int step : grid.Steps()) {
+      int other = cell + step;
+      if (labels.of_cell[other] == own) continue;
+      ++part.perimeter;
+      for (int i = 1; i < kShadowCells && grid.IsHole(other); ++i) other += step;
+      const int label = labels.of_cell[other];
+      if (label < 0 || label == own) continue;
+      Border& border = part.borders[label];
+      if (other == cell + step && grid.AreJoined(cell, other)) {
+        ++border.touching;
+        continue;
+      }
+      if (Length(grid[other] - grid[cell]) < kCloseMetres) ++border.close;
+      if (grid[other].z < grid[cell].z) ++border.hidden;
+    }
+  }
+}
+
+}  // namespace
+
+cv::Point3f ColourOf(int cell, const PointGrid& grid, const cv::Mat3b& rgb) {
+  const int half = grid.cell_pixels() / 2;
+  return cv::Vec3f(rgb(grid.CornerOf(grid.PlaceOf(cell)) + cv::Point(half, half)));
+}
+
+std::vector<PartShape> MeasureParts(const CellLabels& labels, const PointGrid& grid,
+                                    const cv::Mat3b& rgb) {
+  std::vector<PartShape> parts;
+  for (std::vector<int>& cells : labels.CellsByPart()) {
+    PartShape& part = parts.emplace_back(PartShape{std::move(cells)});
+    const float share = 1.F / part.cells.size();
+    for (const int cell : part.cells) {
+      part.centroid += grid[cell] * share;
+      part.mean_rgb += ColourOf(cell, grid, rgb) * share;
+    }
+    const float cell_metres = grid.CellMetres(part.centroid.z);
+    part.area_square_metres = cell_metres * cell_metres * part.cells.size();
+    float farthest = 0;
+    for (const int cell : part.cells) {
+      const cv::Point3f offset = grid[cell] - part.centroid;
+      farthest = std::max(farthest, offset.dot(offset));
+    }
+    part.length_metres = 2 * std::sqrt(farthest) + cell_metres;
+    part.hollow = IsHollow(part, grid);
+    MeasureBorders(static_cast<int>(parts.size()) - 1, labels, grid, part);
+  }
+  return parts;
+}
+
+}  // namespace whatsit

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "core/scene/convex_parts.h"
+
+namespace whatsit {
+
+// The cells of a part that border on another part.
+struct Border {
+  // With no step between the two.
+  int touching = 0;
+  // With a step that the gap between two parts of one object may make.
+  int close = 0;
+  // With any step, and the other part in front.
+  int hidden = 0;
+};
+
+// The measures of a part that tell whether it is an object of its own.
+struct PartShape {
+  float WidthMetres() const { return area_square_metres / length_metres; }
+
+  std::vector<int> cells;
+  cv::Point3f centroid;
+  cv::Point3f mean_rgb;
+  // As seen from the camera.
+  float area_square_metres = 0;
+  // Twice the distance from the centroid to the farthest point.
+  float length_metres = 0;
+  // Like the inside of a bowl.
+  bool hollow = false;
+  // In sides of cells.
+  int perimeter = 0;
+  // By the other part's number.
+  std::map<int, Border> borders;
+};
+
+// The colour in the middle of a cell.
+cv::Point3f ColourOf(int cell, const PointGrid& grid, const cv::Mat3b& rgb);
+
+// By the parts' numbers. Their cells must all have points.
+std::vector<PartShape> MeasureParts(const CellLabels& labels, const PointGrid& grid,
+                                    const cv::Mat3b& rgb);
+
+}  // namespace whatsit

@@ -1,0 +1,141 @@
+#include "core/scene/room.h"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "core/scene/pinhole.h"
+#include "core/scene/planes.h"
+
+namespace whatsit {
+namespace {
+
+constexpr int kCells = 4800;
+// Normals between smaller cells are mostly noise.
+constexpr int kMinCellPixels = 3;
+constexpr float kMinPanelMetres = 0.5F;
+// A plane with this share of the picture's rim runs out of the picture.
+constexpr float kMinRimShare = 0.3F;
+// Objects hide a part of the panel that they stand on.
+constexpr float kMarginMetres = 0.12F;
+// The cosine of 12 degrees.
+constexpr float kMinParallel = 0.978F;
+
+Panel PanelAround(const FlatCells& flat, std::span<const int> cells, const PointGrid& grid) {
+  const cv::Point3f& normal = flat.normal;
+  const cv::Point3f u = Normalised(
+      normal.cross(std::abs(normal.x) < 0.7F ? cv::Point3f(1, 0, 0) : cv::Point3f(0, 1, 0)));
+  const cv::Point3f v = normal.cross(u);
+  std::vector<cv::Point2f> places;
+  // The ends of each run of cells have the same hull as all of them.
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (i > 0 && i + 1 < cells.size() && cells[i - 1] + 2 == cells[i + 1]) continue;
+    const cv::Point3f offset = grid[cells[i]] - flat.centroid;
+    places.emplace_back(offset.dot(u), offset.dot(v));
+  }
+  const cv::RotatedRect rectangle = cv::minAreaRect(places);
+  const auto turn = static_cast<float>(rectangle.angle * CV_PI / 180);
+  const cv::Point3f along = u * std::cos(turn) + v * std::sin(turn);
+  return {flat.centroid + u * rectangle.center.x + v * rectangle.center.y,
+          normal,
+          along,
+          normal.cross(along),
+          rectangle.size.width / 2,
+          rectangle.size.height / 2};
+}
+
+// The largest stretch of a plane's cells that hangs together. Tops of boxes that happen to be
+// level are no table.
+std::vector<int> LargestStretch(const FlatCells& flat, const PointGrid& grid) {
+  cv::Mat1b marks = cv::Mat1b::zeros(grid.size());
+  for (const int cell : flat.cells) marks(cell) = 255;
+  // Cells beside a hole or a step have no normal, and so are in no plane.
+  cv::dilate(marks, marks, cv::Mat());
+  cv::Mat1i stretches;
+  std::vector<int> sizes(cv::connectedComponents(marks, stretches, 8, CV_32S));
+  for (const int cell : flat.cells) ++sizes[stretches(cell)];
+  const auto largest = std::ranges::max_element(sizes) - sizes.begin();
+  std::vector<int> cells = flat.cells;
+  std::erase_if(cells, [&](int cell) { return stretches(cell) != largest; });
+  return cells;
+}
+
+float RimShare(const FlatCells& flat, const PointGrid& grid) {
+  const auto inset = [&](int cells) {
+    return cv::Rect(cells, cells, std::max(0, grid.size().width - 2 * cells),
+                    std::max(0, grid.size().height - 2 * cells));
+  };
+  const cv::Rect outer = inset(PointGrid::kBorder + 1);
+  const cv::Rect inner = inset(PointGrid::kBorder + 2 + LongerSide(grid.size()) / 16);
+  const auto on_rim = std::ranges::count_if(
+      flat.cells, [&](int cell) { return !inner.contains(grid.PlaceOf(cell)); });
+  return static_cast<float>(on_rim) / std::max(1, outer.area() - inner.area());
+}
+
+bool IsPanel(const FlatCells& flat, const PointGrid& grid) {
+  if (RimShare(flat, grid) > kMinRimShare) return true;
+  const Panel stretch = PanelAround(flat, LargestStretch(flat, grid), grid);
+  return 2 * std::max(stretch.half_length_metres, stretch.half_width_metres) > kMinPanelMetres;
+}
+
+}  // namespace
+
+Room::Room(const Frame& frame) {
+  const cv::Size size = frame.rgb.size();
+  const PointGrid grid(frame, {{0, 0}, size},
+                       std::max(kMinCellPixels, CellPixelsFor(size, kCells)));
+  noise_ = grid.NoiseMetres(1);
+  for (const FlatCells& flat : FindPlanes(grid, kBendMetres)) {
+    if (IsPanel(flat, grid)) panels_.push_back(PanelAround(flat, flat.cells, grid));
+  }
+}
+
+float Room::Clearance(const cv::Point3f& point) const {
+  float least = 1e9F;
+  for (const Panel& panel : panels_) {
+    const float distance = std::abs(panel.HeightOf(point));
+    if (distance < least && panel.Spans(point, kMarginMetres)) least = distance;
+  }
+  return least / ToleranceMetres(point.z);
+}
+
+std::optional<cv::Point3f> Room::Up(std::span<const cv::Point3f> points) const {
+  constexpr float kTouchMetres = 0.02F;
+  // With one direction to choose from, even the top of a bottle seen from above tells it.
+  constexpr float kReachMetres = 0.35F;
+  std::vector<float> contacts(panels_.size());
+  for (size_t i = 0; i < panels_.size(); ++i) {
+    for (const cv::Point3f& point : points) {
+      const float height = panels_[i].HeightOf(point);
+      if (height < 0 || height > kReachMetres || !panels_[i].Spans(point, kMarginMetres)) continue;
+      contacts[i] += std::exp(-height / kTouchMetres);
+    }
+  }
+  std::optional<cv::Point3f> up;
+  float best = 0;
+  for (const Panel& panel : panels_) {
+    float score = 0;
+    for (size_t i = 0; i < panels_.size(); ++i) {
+      if (panels_[i].normal.dot(panel.normal) > kMinParallel) score += contacts[i];
+    }
+    // Of the boards of one shelf the first has the best normal. Most cameras are about upright.
+    score *= 1 - 0.5F * panel.normal.y;
+    if (score <= 1.2F * best) continue;
+    best = score;
+    up = panel.normal;
+  }
+  return up;
+}
+
+const Panel* Room::SupportOf(const cv::Point3f& point, const cv::Point3f& up) const {
+  const Panel* support = nullptr;
+  for (const Panel& panel : panels_) {
+    const float height = panel.HeightOf(point);
+    if (panel.normal.dot(up) > kMinParallel && height > 0 && panel.Spans(point, kMarginMetres) &&
+        (!support || height < support->HeightOf(point))) {
+      support = &panel;
+    }
+  }
+  return support;
+}
+
+}  // namespace whatsit

@@ -1,0 +1,4 @@
+whatsit_library(survey
+  SOURCES place.cc resolve.cc scene.cc survey.cc
+  PUBLIC whatsit::model
+  PRIVATE whatsit::math whatsit::scene)
