@@ -19,8 +19,9 @@ struct BackboneFiles {
 };
 
 // A backbone on ONNX Runtime, whose library is opened by the first call: a program that never calls
-// this runs without it. The network is tried on one picture, so that a mismatch shows here. The
-// checksum covers the network and the meaning of the description, but not the provider.
+// this runs without it. That call changes the environment, so make it before starting threads. The
+// network is tried on one picture, so that a mismatch shows here. The checksum covers the network
+// and the meaning of the description, but not the provider.
 //
 // `provider` says where the network runs: "cpu", "cuda", "tensorrt" or "openvino".
 //

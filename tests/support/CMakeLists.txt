@@ -11,3 +11,11 @@ whatsit_library(rendered_files
   SOURCES rendered_files.cc
   PUBLIC whatsit::base
   PRIVATE whatsit::codec whatsit::render whatsit::sources)
+
+whatsit_proto_library(tiny_onnx ROOT ${PROJECT_SOURCE_DIR} PROTOS tests/support/tiny_onnx.proto)
+whatsit_library(tiny_backbone
+  SOURCES tiny_backbone.cc
+  PUBLIC whatsit::backbone
+  PRIVATE whatsit::sources whatsit::tiny_onnx)
+target_compile_definitions(whatsit_tiny_backbone PRIVATE
+  WHATSIT_HAS_ONNX_RUNTIME=$<BOOL:$<TARGET_PROPERTY:whatsit_backbone,HAS_ONNX_RUNTIME>>)
