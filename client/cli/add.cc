@@ -1,30 +1,29 @@
-#include <algorithm>
-#include <set>
-#include <span>
+#include <optional>
+#include <utility>
 
-#include "absl/strings/str_format.h"
-#include "client/cli/commands.h"
+#include "absl/strings/str_cat.h"
+#include "client/cli/connect.h"
 #include "client/cli/inputs.h"
-#include "client/cli/json_line.h"
 #include "client/cli/records.h"
-#include "client/cli/wording.h"
-#include "client/cpp/client.h"
+#include "client/cli/requests.h"
+#include "client/cli/sources/files.h"
+#include "client/cli/sources/sequence.h"
+#include "client/cli/uploader.h"
+#include "client/cli/usage_error.h"
+#include "client/cli/video/reader.h"
 #include "core/base/status.h"
+#include "core/dataset/folder.h"
 
 namespace whatsit::cli {
 namespace {
 
-// The server reports on an upload only at its end, so a long one is cut up.
-constexpr size_t kViewsPerUpload = 1000;
-
+// All but the picture.
 absl::StatusOr<v1::AddObjectsRequest> MakeView(const Input& input) {
   RETURN_IF_ERROR(CheckText({input.instance, input.category}));
+  RETURN_IF_ERROR(input.problem);
   v1::AddObjectsRequest view;
-  RETURN_IF_ERROR(FillRequest(input, *view.mutable_frame(), *view.mutable_region()));
-  if (input.instance.empty()) {
-    return absl::InvalidArgumentError(
-        "no instance is named; use --instance NAME, --pattern or a manifest's instance column");
-  }
+  RETURN_IF_ERROR(FillFrame(input, *view.mutable_frame()));
+  RETURN_IF_ERROR(FillRegion(input, *view.mutable_region()));
   view.set_instance(input.instance);
   view.set_category(input.category);
   const auto& [angle, elevation] = input.viewpoint;
@@ -33,88 +32,88 @@ absl::StatusOr<v1::AddObjectsRequest> MakeView(const Input& input) {
   return view;
 }
 
-// Views go down one stream at a time, without waiting for replies. Several streams would store them
-// in another order on each run, and a model depends on that order.
-class Uploader {
- public:
-  explicit Uploader(const Context& context)
-      : context_(context), client_(context.server), failed_(context.console, context.json) {}
+absl::Status CheckIsNamed(const Input& input) {
+  if (!input.instance.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "no instance is named; use --instance NAME, --pattern or a manifest's instance column");
+}
 
-  absl::Status SendAll(std::span<const Input> inputs) {
-    for (size_t first = 0; first < inputs.size(); first += kViewsPerUpload) {
-      RETURN_IF_ERROR(Send(inputs, first, std::min(first + kViewsPerUpload, inputs.size())));
-    }
-    return absl::OkStatus();
+absl::StatusOr<v1::AddObjectsRequest> ViewOfPicture(const Input& input) {
+  ASSIGN_OR_RETURN(v1::AddObjectsRequest view, MakeView(input));
+  ASSIGN_OR_RETURN(*view.mutable_frame()->mutable_image()->mutable_encoded(),
+                   ReadFile(input.image));
+  RETURN_IF_ERROR(CheckIsNamed(input));
+  return view;
+}
+
+absl::StatusOr<std::vector<PickedFrame>> PickFrames(const Input& video, std::optional<Turn> turn,
+                                                    const std::function<void(double)>& on_progress,
+                                                    Console& console) {
+  RETURN_IF_ERROR(CheckIsNamed(video));
+  if (video.viewpoint.angle_degrees) {
+    return absl::InvalidArgumentError("a video has no one angle; leave it out, or use --turntable");
   }
-
-  bool stored_any() const { return !instances_.empty(); }
-  const FailedInputs& failed() const { return failed_; }
-
-  std::string Summary() const {
-    return absl::StrFormat("Stored %s of %s%s.", Count(added_ + updated_, "view"),
-                           Count(std::ssize(instances_), "object"),
-                           updated_ > 0 ? absl::StrFormat(" (%d already there)", updated_) : "");
+  FramePicker picker(turn);
+  RETURN_IF_ERROR(ReadVideo(video.image, FramePicker::kFramesWanted, [&](const VideoFrame& frame) {
+    on_progress(frame.progress);
+    return picker.Offer(frame);
+  }));
+  ASSIGN_OR_RETURN(PickedFrames picked, std::move(picker).Finish());
+  if (!picked.is_one_revolution) {
+    console.Warn(video.name +
+                 " does not seem to turn exactly once from start to end, so its angles may be "
+                 "wrong; trim it to one revolution, delete the object and add it again");
   }
+  return std::move(picked.frames);
+}
 
- private:
-  absl::Status Send(std::span<const Input> inputs, size_t first, size_t end) {
-    client::Upload upload = client_.StartUpload();
-    std::vector<absl::Status> read;
-    for (size_t i = first; i < end; ++i) {
-      const absl::StatusOr<v1::AddObjectsRequest> view = MakeView(inputs[i]);
-      read.push_back(view.status());
-      if (view.ok()) RETURN_IF_ERROR(upload.Add(*view));
-      context_.console.ShowCount("adding", i + 1, inputs.size());
-    }
-    ASSIGN_OR_RETURN(const v1::AddObjectsResponse response, upload.Finish());
-    auto result = response.results().begin();
-    for (size_t i = first; i < end; ++i) {
-      if (read[i - first].ok()) {
-        Record(inputs[i], *result++);
-      } else {
-        failed_.Report(inputs[i], read[i - first]);
-      }
-    }
-    return absl::OkStatus();
+absl::Status AddVideo(const Input& video, const absl::StatusOr<std::vector<PickedFrame>>& frames,
+                      Uploader& uploader) {
+  absl::StatusOr<v1::AddObjectsRequest> view = frames.ok() ? MakeView(video) : frames.status();
+  if (!view.ok()) return uploader.Add({{&video}}, view);
+  for (const PickedFrame& frame : *frames) {
+    view->mutable_frame()->mutable_image()->set_encoded(frame.jpeg);
+    if (frame.angle_degrees) view->set_angle_degrees(*frame.angle_degrees);
+    RETURN_IF_ERROR(uploader.Add({{&video}, VideoFrame{.seconds = frame.seconds}}, view));
   }
+  return absl::OkStatus();
+}
 
-  void Record(const Input& input, const v1::ViewResult& result) {
-    if (result.outcome() == v1::ViewResult::REJECTED) {
-      failed_.Report(input, absl::InvalidArgumentError(result.reason()));
-      return;
+absl::Status AddAll(const std::vector<Input>& inputs, std::optional<Turn> turn, Console& console,
+                    Uploader& uploader) {
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Input& input = inputs[i];
+    const auto show = [&](double done) { console.ShowCount("adding", i + done, inputs.size()); };
+    if (input.problem.ok() && IsVideo(input.image)) {
+      RETURN_IF_ERROR(AddVideo(input, PickFrames(input, turn, show, console), uploader));
+    } else {
+      RETURN_IF_ERROR(uploader.Add({{&input}}, ViewOfPicture(input)));
     }
-    ++(result.outcome() == v1::ViewResult::ADDED ? added_ : updated_);
-    instances_.insert(input.instance);
-    if (!context_.json) return;
-    context_.console.Print(JsonLine()
-                               .Add("image", input.name)
-                               .Add("instance", input.instance)
-                               .Add("outcome", v1::ViewResult::Outcome_Name(result.outcome()))
-                               .Add("view_id", result.view_id())
-                               .Text());
+    show(1);
   }
-
-  const Context& context_;
-  client::Client client_;
-  FailedInputs failed_;
-  std::set<std::string> instances_;
-  int added_ = 0;
-  int updated_ = 0;
-};
+  return uploader.Flush();
+}
 
 }  // namespace
 
 absl::Status RunAdd(const Context& context, const AddOptions& options) {
-  ASSIGN_OR_RETURN(const std::vector<Input> inputs, GatherInputs(options.inputs, context.console));
-  Uploader uploader(context);
-  RETURN_IF_ERROR(uploader.SendAll(inputs));
-  if (uploader.stored_any()) {
+  ASSIGN_OR_RETURN(std::vector<Input> inputs, GatherInputs(options.inputs, context.console));
+  std::optional<Turn> turn;
+  if (!options.turntable.empty()) {
+    turn = options.turntable == "cw" ? Turn::kClockwise : Turn::kAnticlockwise;
+    const absl::Status spread = SpreadAngles(inputs, *turn);
+    if (!spread.ok()) return UsageError(absl::StrCat("--turntable: ", spread.message()));
+  }
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  Uploader uploader(context, client);
+  RETURN_IF_ERROR(AddAll(inputs, turn, context.console, uploader));
+  if (uploader.tally().passed_count() > 0) {
     if (!context.json) {
       context.console.Print(uploader.Summary() + (options.train ? "\n" : " Next: whatsit train\n"));
     }
     if (options.train) RETURN_IF_ERROR(RunTrain(context, {}));
   }
-  return uploader.failed().Summary(inputs.size());
+  return uploader.tally().Summary();
 }
 
 }  // namespace whatsit::cli

@@ -17,6 +17,11 @@ struct Context {
   Console& console;
   std::string server = "127.0.0.1:50051";
   bool json = false;
+  std::string ca_file;
+  std::string certificate_file;
+  std::string key_file;
+  std::string token_file;
+  bool insecure = false;
 };
 
 // The pictures that a command takes. What is set here overrides what a source says.
@@ -29,11 +34,15 @@ struct InputOptions {
   std::string mask;
   // FX,FY,CX,CY.
   std::string camera;
+  // X,Y,Z.
+  std::string up;
   std::optional<double> depth_metres_per_unit;
 };
 
 struct AddOptions {
   InputOptions inputs;
+  // "cw", "ccw" or empty.
+  std::string turntable;
   bool train = false;
 };
 
@@ -55,6 +64,9 @@ struct Question {
   std::string model;
   std::optional<float> min_confidence;
   std::optional<int> max_candidates;
+  bool scene = false;
+  // Asks for outlines and best views too.
+  bool for_drawing = false;
 };
 
 struct RecognizeOptions {
@@ -66,7 +78,24 @@ struct RecognizeOptions {
 struct EvalOptions {
   InputOptions inputs;
   std::string model;
+  bool scene = false;
   std::string report_file;
+};
+
+struct WatchOptions : RecognizeOptions {
+  bool when_still = false;
+};
+
+struct BackupOptions {
+  std::string file;
+  bool yes = false;
+};
+
+struct CredentialsOptions {
+  std::string folder;
+  std::vector<std::string> hosts;
+  std::vector<std::string> robots;
+  std::vector<std::string> operators;
 };
 
 // Each `objects` command reads the parts that it needs.
@@ -90,7 +119,11 @@ absl::Status RunAdd(const Context& context, const AddOptions& options);
 absl::Status RunTrain(const Context& context, const TrainOptions& options);
 absl::Status RunRecognize(const Context& context, const RecognizeOptions& options);
 absl::Status RunEval(const Context& context, const EvalOptions& options);
+absl::Status RunWatch(const Context& context, const WatchOptions& options);
 absl::Status RunStatus(const Context& context);
+absl::Status RunBackup(const Context& context, const BackupOptions& options);
+absl::Status RunRestore(const Context& context, const BackupOptions& options);
+absl::Status RunCredentials(const Context& context, const CredentialsOptions& options);
 
 absl::Status RunObjectsList(const Context& context);
 absl::Status RunObjectsShow(const Context& context, const ObjectOptions& options);

@@ -1,29 +1,44 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <future>
-#include <type_traits>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "core/base/status.h"
 
 namespace whatsit::cli {
 
-// Runs produce(0) to produce(count - 1), up to `window` of them at once, and hands each result to
-// consume(index, result) in order, on the calling thread. It stops at consume's first failure.
+// Runs up to `window` jobs at once, and hands their results to `consume` in order, on the calling
+// thread. Start and Finish return a failure of `consume`, after which neither may be called.
 //
-// Each call has a thread of its own, not one of a pool sized to the cores, because it mostly waits.
-template <typename Produce, typename Consume>
-absl::Status ForEachInOrder(size_t count, size_t window, Produce produce, Consume consume) {
-  std::deque<std::future<std::invoke_result_t<Produce, size_t>>> running;
-  for (size_t next = 0; next < count; ++next) {
-    while (running.size() < window && next + running.size() < count) {
-      running.push_back(std::async(std::launch::async, produce, next + running.size()));
-    }
-    RETURN_IF_ERROR(consume(next, running.front().get()));
-    running.pop_front();
+// Each job has a thread of its own, not one of a pool sized to the cores, because it mostly waits.
+template <typename Result>
+class InOrder {
+ public:
+  InOrder(size_t window, std::function<absl::Status(Result)> consume)
+      : window_(window), consume_(std::move(consume)) {}
+
+  absl::Status Start(std::function<Result()> job) {
+    RETURN_IF_ERROR(ConsumeAllBut(window_ - 1));
+    running_.push_back(std::async(std::launch::async, std::move(job)));
+    return absl::OkStatus();
   }
-  return absl::OkStatus();
-}
+
+  absl::Status Finish() { return ConsumeAllBut(0); }
+
+ private:
+  absl::Status ConsumeAllBut(size_t count) {
+    for (; running_.size() > count; running_.pop_front()) {
+      RETURN_IF_ERROR(consume_(running_.front().get()));
+    }
+    return absl::OkStatus();
+  }
+
+  size_t window_;
+  std::function<absl::Status(Result)> consume_;
+  std::deque<std::future<Result>> running_;
+};
 
 }  // namespace whatsit::cli

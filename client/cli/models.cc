@@ -3,10 +3,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/commands.h"
+#include "client/cli/connect.h"
 #include "client/cli/records.h"
 #include "client/cli/sources/files.h"
 #include "client/cli/wording.h"
-#include "client/cpp/client.h"
 #include "core/base/status.h"
 
 namespace whatsit::cli {
@@ -63,6 +63,7 @@ std::string Description(const v1::ModelDetails& details) {
   facts.AddRow({"active", Activity(model)});
   facts.AddRow({"labels", Labels(model)});
   facts.AddRow({"method", Method(model) + ", " + Settings(model.settings())});
+  if (!model.backbone_checksum().empty()) facts.AddRow({"backbone", model.backbone_checksum()});
   facts.AddRow({"origin", Origin(model)});
   facts.AddRow({"learned", Count(model.view_count(), "view") + " of " +
                                Count(model.object_count(), "object")});
@@ -81,7 +82,8 @@ std::string Description(const v1::ModelDetails& details) {
 
 absl::Status RunModelsList(const Context& context) {
   constexpr auto kRight = Table::Align::kRight;
-  return PrintList(context, client::Client(context.server).ListModels(),
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  return PrintList(context, client.ListModels(),
                    Table({{"VERSION", kRight},
                           {"ACTIVE"},
                           {"METHOD"},
@@ -97,8 +99,8 @@ absl::Status RunModelsList(const Context& context) {
 
 absl::Status RunModelsShow(const Context& context, const ModelOptions& options) {
   RETURN_IF_ERROR(CheckText({options.model}));
-  ASSIGN_OR_RETURN(const v1::ModelDetails details,
-                   client::Client(context.server).GetModel(options.model));
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  ASSIGN_OR_RETURN(const v1::ModelDetails details, client.GetModel(options.model));
   context.console.Print(
       context.json ? JsonLine().Merge(details.model()).AddList("objects", details.objects()).Text()
                    : Description(details));
@@ -107,8 +109,8 @@ absl::Status RunModelsShow(const Context& context, const ModelOptions& options) 
 
 absl::Status RunModelsActivate(const Context& context, const ModelOptions& options) {
   RETURN_IF_ERROR(CheckText({options.model}));
-  ASSIGN_OR_RETURN(const v1::Model model,
-                   client::Client(context.server).ActivateModel(options.model));
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  ASSIGN_OR_RETURN(const v1::Model model, client.ActivateModel(options.model));
   PrintResult(context, JsonLine().Merge(model),
               absl::StrFormat(
                   "Model %d is active%s", model.version(),
@@ -120,8 +122,8 @@ absl::Status RunModelsActivate(const Context& context, const ModelOptions& optio
 
 absl::Status RunModelsLabel(const Context& context, const ModelOptions& options) {
   RETURN_IF_ERROR(CheckText({options.model, options.label}));
-  ASSIGN_OR_RETURN(const v1::Model model,
-                   client::Client(context.server).LabelModel(options.model, options.label));
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  ASSIGN_OR_RETURN(const v1::Model model, client.LabelModel(options.model, options.label));
   PrintResult(context, JsonLine().Merge(model),
               absl::StrFormat(R"("%s" now means model %d.)", options.label, model.version()));
   return absl::OkStatus();
@@ -129,7 +131,8 @@ absl::Status RunModelsLabel(const Context& context, const ModelOptions& options)
 
 absl::Status RunModelsUnlabel(const Context& context, const ModelOptions& options) {
   RETURN_IF_ERROR(CheckText({options.label}));
-  RETURN_IF_ERROR(client::Client(context.server).DeleteLabel(options.label));
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  RETURN_IF_ERROR(client.DeleteLabel(options.label));
   PrintResult(context, JsonLine().Add("label", options.label),
               absl::StrFormat(R"(Removed the label "%s".)", options.label));
   return absl::OkStatus();
@@ -137,7 +140,7 @@ absl::Status RunModelsUnlabel(const Context& context, const ModelOptions& option
 
 absl::Status RunModelsDelete(const Context& context, const ModelOptions& options) {
   RETURN_IF_ERROR(CheckText({options.model}));
-  const client::Client client(context.server);
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
   // By its version, since a name may move while the user thinks. A damaged model has no details.
   const absl::StatusOr<v1::ModelDetails> details = client.GetModel(options.model);
   if (!absl::IsDataLoss(details.status())) RETURN_IF_ERROR(details.status());
@@ -150,7 +153,7 @@ absl::Status RunModelsDelete(const Context& context, const ModelOptions& options
 
 absl::Status RunModelsExport(const Context& context, const ModelOptions& options) {
   RETURN_IF_ERROR(CheckText({options.model}));
-  const client::Client client(context.server);
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
   ASSIGN_OR_RETURN(const v1::ModelDetails details, client.GetModel(options.model));
   const int version = details.model().version();
   const auto produce = [&](const PieceWriter& write) {
@@ -165,7 +168,8 @@ absl::Status RunModelsExport(const Context& context, const ModelOptions& options
 
 absl::Status RunModelsImport(const Context& context, const ModelOptions& options) {
   ASSIGN_OR_RETURN(const PieceReader read, ReadInPieces(options.file));
-  const absl::StatusOr<v1::ModelDetails> details = client::Client(context.server).ImportModel(read);
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  const absl::StatusOr<v1::ModelDetails> details = client.ImportModel(read);
   RETURN_IF_ERROR(WithContext(details.status(), "cannot import " + options.file));
   const v1::Model& model = details->model();
   const int deleted = model.object_count() - details->objects_size();

@@ -1,9 +1,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/commands.h"
+#include "client/cli/connect.h"
 #include "client/cli/records.h"
 #include "client/cli/wording.h"
-#include "client/cpp/client.h"
 #include "core/base/status.h"
 
 namespace whatsit::cli {
@@ -45,14 +45,15 @@ std::string Description(const v1::Object& object, const std::vector<v1::View>& v
 }  // namespace
 
 absl::Status RunObjectsList(const Context& context) {
-  return PrintList(context, client::Client(context.server).ListObjects(),
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  return PrintList(context, client.ListObjects(),
                    Table({{"INSTANCE"}, {"CATEGORY"}, {"VIEWS", kRight}}), Row,
                    "No objects yet. Next: whatsit add\n");
 }
 
 absl::Status RunObjectsShow(const Context& context, const ObjectOptions& options) {
   RETURN_IF_ERROR(CheckText({options.instance}));
-  const client::Client client(context.server);
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
   ASSIGN_OR_RETURN(const v1::Object object, client.GetObject(options.instance));
   ASSIGN_OR_RETURN(const std::vector<v1::View> views, client.ListViews(options.instance));
   context.console.Print(context.json ? JsonLine().Merge(object).AddList("views", views).Text()
@@ -62,9 +63,9 @@ absl::Status RunObjectsShow(const Context& context, const ObjectOptions& options
 
 absl::Status RunObjectsRename(const Context& context, const ObjectOptions& options) {
   RETURN_IF_ERROR(CheckText({options.instance, options.new_instance}));
-  ASSIGN_OR_RETURN(
-      const v1::Object object,
-      client::Client(context.server).RenameObject(options.instance, options.new_instance));
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  ASSIGN_OR_RETURN(const v1::Object object,
+                   client.RenameObject(options.instance, options.new_instance));
   PrintResult(context, JsonLine().Merge(object),
               absl::StrFormat(R"(Renamed "%s" to "%s" in every model.)", options.instance,
                               object.instance()));
@@ -73,8 +74,8 @@ absl::Status RunObjectsRename(const Context& context, const ObjectOptions& optio
 
 absl::Status RunObjectsMove(const Context& context, const ObjectOptions& options) {
   RETURN_IF_ERROR(CheckText({options.instance, options.category}));
-  ASSIGN_OR_RETURN(const v1::Object object,
-                   client::Client(context.server).MoveObject(options.instance, options.category));
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  ASSIGN_OR_RETURN(const v1::Object object, client.MoveObject(options.instance, options.category));
   PrintResult(context, JsonLine().Merge(object),
               absl::StrFormat(
                   R"("%s" now %s in every model. Next, to relearn the categories: whatsit train)",
@@ -86,7 +87,7 @@ absl::Status RunObjectsMove(const Context& context, const ObjectOptions& options
 
 absl::Status RunObjectsDelete(const Context& context, const ObjectOptions& options) {
   RETURN_IF_ERROR(CheckText({options.instance}));
-  const client::Client client(context.server);
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
   ASSIGN_OR_RETURN(const v1::Object object, client.GetObject(options.instance));
   const std::string what =
       absl::StrFormat(R"("%s" and its %s)", object.instance(), Count(object.view_count(), "view"));
@@ -99,7 +100,7 @@ absl::Status RunObjectsDelete(const Context& context, const ObjectOptions& optio
 
 absl::Status RunObjectsDeleteView(const Context& context, const ObjectOptions& options) {
   RETURN_IF_ERROR(CheckText({options.view_id}));
-  const client::Client client(context.server);
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
   ASSIGN_OR_RETURN(const v1::View view, client.GetView(options.view_id));
   const std::string what = absl::StrFormat(R"(the view %s of "%s")", view.id(), view.instance());
   RETURN_IF_ERROR(ConfirmDeletion(context, options.yes, what));

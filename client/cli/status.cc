@@ -2,16 +2,19 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/commands.h"
+#include "client/cli/connect.h"
 #include "client/cli/json_line.h"
 #include "client/cli/terminal/table.h"
-#include "client/cpp/client.h"
 
 namespace whatsit::cli {
 namespace {
 
 std::string ActiveModel(const v1::ServerStatus& status) {
-  if (!status.has_model_version()) return "none";
-  return absl::StrCat(status.model_version(), status.pinned() ? " (pinned)" : "");
+  std::string text = status.has_model_version() ? absl::StrCat(status.model_version()) : "none";
+  if (status.has_refused_model_version()) {
+    absl::StrAppend(&text, ", because model ", status.refused_model_version(), " was refused");
+  }
+  return status.pinned() ? text + " (pinned)" : text;
 }
 
 std::string TrainingState(const v1::ServerStatus& status) {
@@ -27,7 +30,8 @@ std::string TrainingState(const v1::ServerStatus& status) {
 }  // namespace
 
 absl::Status RunStatus(const Context& context) {
-  ASSIGN_OR_RETURN(const v1::ServerStatus status, client::Client(context.server).GetStatus());
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  ASSIGN_OR_RETURN(const v1::ServerStatus status, client.GetStatus());
   if (context.json) {
     context.console.Print(JsonLine().Merge(status).Text());
     return absl::OkStatus();
@@ -39,6 +43,7 @@ absl::Status RunStatus(const Context& context) {
   table.AddRow({"models", absl::StrCat(status.model_count())});
   table.AddRow({"active model", ActiveModel(status)});
   table.AddRow({"training", TrainingState(status)});
+  if (!status.backbone_checksum().empty()) table.AddRow({"backbone", status.backbone_checksum()});
   for (const std::string& warning : status.warnings()) table.AddRow({"warning", warning});
   context.console.Print(table.Text());
   return absl::OkStatus();

@@ -3,11 +3,11 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/advice.h"
 #include "client/cli/commands.h"
+#include "client/cli/connect.h"
 #include "client/cli/json_line.h"
 #include "client/cli/records.h"
 #include "client/cli/usage_error.h"
 #include "client/cli/wording.h"
-#include "client/cpp/client.h"
 #include "core/base/status.h"
 
 namespace whatsit::cli {
@@ -89,14 +89,15 @@ void Show(const Context& context, const v1::TrainResponse& event) {
 }
 
 absl::Status Follow(const Context& context) {
-  ASSIGN_OR_RETURN(const auto last,
-                   client::Client(context.server).FollowTraining(std::bind_front(Show, context)));
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  ASSIGN_OR_RETURN(const auto last, client.FollowTraining(std::bind_front(Show, context)));
   if (!last && !context.json) context.console.Print("No training is running.\n");
   return absl::OkStatus();
 }
 
 absl::Status Cancel(const Context& context) {
-  ASSIGN_OR_RETURN(const bool cancelled, client::Client(context.server).CancelTraining());
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  ASSIGN_OR_RETURN(const bool cancelled, client.CancelTraining());
   v1::CancelTrainingResponse response;
   response.set_cancelled(cancelled);
   PrintResult(context, JsonLine().Merge(response),
@@ -111,7 +112,8 @@ absl::Status RunTrain(const Context& context, const TrainOptions& options) {
   if (options.follow) return Follow(context);
   if (options.cancel) return Cancel(context);
   ASSIGN_OR_RETURN(const v1::TrainRequest request, MakeRequest(options));
-  return client::Client(context.server).Train(request, std::bind_front(Show, context)).status();
+  ASSIGN_OR_RETURN(const client::Client client, Connect(context));
+  return client.Train(request, std::bind_front(Show, context)).status();
 }
 
 }  // namespace whatsit::cli

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "core/dataset/rgbd_dataset.h"
 #include "core/dataset/text.h"
@@ -19,6 +20,17 @@ bool IsPicture(const std::string& file) {
   return RE2::PartialMatch(file, *kExtension);
 }
 
+// A phone's "live photo" is a picture, and a few seconds of waving the phone about.
+bool IsLivePhotoClip(const FolderListing& folder, const std::string& video) {
+  const std::string stem = video.substr(0, video.rfind('.') + 1);
+  if (!absl::EndsWithIgnoreCase(video, ".mov")) return false;
+  for (auto file = folder.files.lower_bound(stem);
+       file != folder.files.end() && file->starts_with(stem); ++file) {
+    if (IsPicture(*file)) return true;
+  }
+  return false;
+}
+
 Entry LabelByFolders(const FolderListing& folder, const std::string& file) {
   const std::vector<std::string> parts = absl::StrSplit(file, '/');
   return {.image = file,
@@ -27,6 +39,12 @@ Entry LabelByFolders(const FolderListing& folder, const std::string& file) {
 }
 
 }  // namespace
+
+bool IsVideo(const std::string& file) {
+  static const LazyRE2 kExtension = {
+      R"((?i)\.(mp4|m4v|mov|3gp|mkv|webm|avi|mpe?g|m2?ts|wmv|flv)$)"};
+  return RE2::PartialMatch(file, *kExtension);
+}
 
 std::string ParentName(const FolderListing& folder, const std::string& file) {
   const std::vector<std::string> parts = absl::StrSplit(file, '/');
@@ -40,7 +58,7 @@ LabelledFolder LabelFolder(const FolderListing& folder) {
       result.entries.push_back(*std::move(entry));
     } else if (IsRgbdDatasetCompanion(folder, file)) {
       continue;
-    } else if (IsPicture(file)) {
+    } else if (IsPicture(file) || (IsVideo(file) && !IsLivePhotoClip(folder, file))) {
       result.entries.push_back(LabelByFolders(folder, file));
     } else {
       result.ignored_files.push_back(file);

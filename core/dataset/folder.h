@@ -31,6 +31,9 @@ struct LabelledFolder {
 // The files of the RGB-D Object Dataset are read as rgbd_dataset.h says.
 LabelledFolder LabelFolder(const FolderListing& folder);
 
+// By its extension, in any letter case. In a folder it is labelled as a picture is.
+bool IsVideo(const std::string& file);
+
 // The name of the folder that holds `file`, which is relative to `folder`.
 std::string ParentName(const FolderListing& folder, const std::string& file);
 

@@ -12,7 +12,7 @@ namespace {
 
 bool IsConfused(const Outcome& outcome) {
   if (outcome.IsStranger()) return outcome.answer.instance_named;
-  return outcome.truth.instance_taught && !outcome.InstanceIsRight();
+  return outcome.truth.instance_taught && outcome.HasCandidate() && !outcome.InstanceIsRight();
 }
 
 std::optional<size_t> ViewLike(const Answer& guess, absl::Span<const Outcome> outcomes) {

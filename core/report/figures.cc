@@ -93,7 +93,7 @@ std::optional<Chart> CalibrationPlot(absl::Span<const Outcome> outcomes) {
   }
   return Chart{"Calibration",
                PercentAxis("Confidence"),
-               PercentAxis("Taught views"),
+               PercentAxis("Views"),
                {shares, accuracy, {"Perfect calibration", Style::kGuide, {{0, 0}, {100, 100}}}}};
 }
 

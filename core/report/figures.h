@@ -16,7 +16,7 @@ std::optional<Chart> AngleErrorHistogram(absl::Span<const Outcome> outcomes);
 // How many taught views and strangers each minimum confidence would name.
 std::optional<Chart> AcceptRejectCurve(absl::Span<const Outcome> outcomes);
 
-// Accuracy against confidence, over taught views.
+// Accuracy against confidence, over taught views and strangers.
 std::optional<Chart> CalibrationPlot(absl::Span<const Outcome> outcomes);
 
 }  // namespace whatsit

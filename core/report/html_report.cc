@@ -13,7 +13,6 @@
 #include "core/report/confusions.h"
 #include "core/report/figures.h"
 #include "core/report/markup.h"
-#include "core/report/measures.h"
 
 namespace whatsit {
 namespace {
@@ -23,8 +22,8 @@ constexpr size_t kMaxExamples = 4;
 constexpr int kThumbnailSide = 96;
 
 constexpr auto kHeadlineKeys = std::to_array<std::string_view>(
-    {"category_accuracy", "instance_accuracy", "angle_error_mean_degrees", "known_named_rate",
-     "wrong_name_rate", "stranger_named_rate"});
+    {"box_recall", "name_precision", "category_accuracy", "instance_accuracy",
+     "angle_error_mean_degrees", "known_named_rate", "wrong_name_rate", "stranger_named_rate"});
 
 constexpr char kHead[] = R"(<!DOCTYPE html>
 <html lang="en">
@@ -177,8 +176,9 @@ std::string ConfusionTable(absl::Span<const Outcome> outcomes, PictureOfOutcome 
 }  // namespace
 
 std::string HtmlReport(const ReportHeading& heading, absl::Span<const Outcome> outcomes,
-                       PictureOfOutcome picture_of) {
-  const std::vector<Measure> measures = MeasureOutcomes(outcomes);
+                       PictureOfOutcome picture_of, absl::Span<const Measure> more_measures) {
+  std::vector<Measure> measures = MeasureOutcomes(outcomes);
+  measures.insert(measures.begin(), more_measures.begin(), more_measures.end());
   return absl::StrCat(kHead, Heading(heading, outcomes), Headlines(measures),
                       R"(<div class="grid figures">)", Figures(outcomes), MeasureTable(measures),
                       "</div>\n", ConfusionTable(outcomes, picture_of), "</html>\n");

@@ -171,7 +171,7 @@ std::vector<double> AngleErrorsDegrees(absl::Span<const Outcome> outcomes) {
 std::array<CalibrationBin, 10> BinByConfidence(absl::Span<const Outcome> outcomes) {
   std::array<CalibrationBin, 10> bins;
   for (const Outcome& outcome : outcomes) {
-    if (!outcome.truth.instance_taught) continue;
+    if (outcome.truth.instance.empty() || !outcome.HasCandidate()) continue;
     const float confidence = outcome.answer.confidence;
     CalibrationBin& bin = bins[std::clamp(static_cast<int>(confidence * 10), 0, 9)];
     ++bin.views;

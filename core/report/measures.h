@@ -29,7 +29,7 @@ struct Measure {
 //   pose_{mean,median}_given_category   over views whose category is right
 //   pose_{mean,median}_given_instance   over views whose instance is right
 //   angle_error_{mean,median,stddev}_degrees    likewise
-//   expected_calibration_error          over taught views, in the bins below
+//   expected_calibration_error          over taught views and strangers, in the bins below
 // Of the answer:
 //   known_named_rate, wrong_name_rate   taught views given their own, or another, instance's name
 //   stranger_named_rate                 strangers given any instance's name
@@ -50,7 +50,8 @@ struct CalibrationBin {
   double accuracy = 0;
 };
 
-// Taught views by confidence: [0, 0.1), [0.1, 0.2), ... [0.9, 1].
+// Taught views and strangers, whose candidate is always wrong, by confidence: [0, 0.1), [0.1, 0.2),
+// ... [0.9, 1].
 std::array<CalibrationBin, 10> BinByConfidence(absl::Span<const Outcome> outcomes);
 
 }  // namespace whatsit

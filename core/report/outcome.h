@@ -38,6 +38,8 @@ struct Outcome {
   Answer answer;
 
   bool IsStranger() const { return !truth.instance.empty() && !truth.instance_taught; }
+  // False for an object of a scene that was missed.
+  bool HasCandidate() const { return !answer.instance.empty(); }
   // Both judge the first candidate.
   bool InstanceIsRight() const {
     return truth.instance_taught && answer.instance == truth.instance;

@@ -224,7 +224,13 @@ TEST_F(Cli, WrongUsageNamesTheCauseAndTheHelp) {
   ExpectFailure({"add", train_, "--depth", picture_}, 2, "--depth belongs to one picture");
   ExpectFailure({"recognize", picture_, "--camera", "1,2,3"}, 2, "four numbers");
   ExpectFailure({"recognize", picture_, "--min-confidence", "nan"}, 2, "from 0 to 1");
-  ExpectFailure({"train", "--method", "magic"}, 2, "tree,lai,eigenspace");
+  ExpectFailure({"train", "--method", "magic"}, 2, "tree, lai, eigenspace");
+  ExpectFailure({"train", "--follow", "--full"}, 2, "excludes");
+  ExpectFailure({"add", picture_, "--turntable", "left"}, 2, "cw, ccw");
+  ExpectFailure({"add", train_, "--turntable", "cw"}, 2, "has an angle already");
+  ExpectFailure({"recognize", picture_, "--up", "0,0,0"}, 2, "three numbers");
+  ExpectFailure({"status", "--cert", picture_}, 2, "--cert and --key go together");
+  ExpectFailure({"watch"}, 2, "SOURCE is required");
   ExpectFailure({"train", "--seed", "-1"}, 2, "a whole number from 0");
   ExpectFailure({"train", "--method", "eigenspace", "--greedy"}, 2, "has no tree");
   EXPECT_THAT(Succeed({"recognize", "--help"}), HasSubstr("--min-confidence"));

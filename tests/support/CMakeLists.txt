@@ -19,3 +19,8 @@ whatsit_library(tiny_backbone
   PRIVATE whatsit::sources whatsit::tiny_onnx)
 target_compile_definitions(whatsit_tiny_backbone PRIVATE
   WHATSIT_HAS_ONNX_RUNTIME=$<BOOL:$<TARGET_PROPERTY:whatsit_backbone,HAS_ONNX_RUNTIME>>)
+
+whatsit_library(videos
+  SOURCES videos.cc
+  PUBLIC whatsit::base system::opencv_core
+  PRIVATE whatsit::sources whatsit::video_decoding absl::cleanup)

@@ -1,4 +1,4 @@
 whatsit_library(sources
-  SOURCES files.cc source.cc
-  PUBLIC whatsit::dataset
+  SOURCES files.cc sequence.cc source.cc
+  PUBLIC whatsit::dataset whatsit::video
   PRIVATE whatsit::codec absl::cleanup)

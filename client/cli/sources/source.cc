@@ -64,8 +64,10 @@ absl::StatusOr<Source> ReadFolder(const fs::path& path) {
   RETURN_IF_ERROR(ListFiles(path, "", {}, listing.files));
   LabelledFolder folder = LabelFolder(listing);
   if (folder.entries.empty()) {
-    return absl::InvalidArgumentError(absl::StrFormat(
-        "%s holds no pictures; use JPEG, PNG, WebP, HEIC, TIFF, BMP or PNM files", path.string()));
+    return absl::InvalidArgumentError(
+        absl::StrFormat("%s holds no pictures or videos; use JPEG, PNG, WebP, HEIC, TIFF, BMP, "
+                        "PNM, MP4 or MOV files",
+                        path.string()));
   }
   Source source;
   for (Entry& entry : folder.entries) source.inputs.push_back(Resolve(std::move(entry), path));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Input : Entry {
   std::string name;
   // The path of its manifest. Empty if it comes from none.
   std::string manifest;
+  // Against gravity, of unit length, in the optical frame.
+  std::optional<cv::Vec3d> up;
 };
 
 struct Source {
@@ -25,7 +28,7 @@ struct Source {
   std::vector<std::string> notes;
 };
 
-// Lists a folder, a manifest (.csv, .tsv or .txt), or else one picture, and opens no picture.
+// Lists a folder, a manifest (.csv, .tsv or .txt), or else one picture or video, and opens neither.
 // Hidden files and those that file managers leave are skipped. Fails if the source as a whole is
 // unusable.
 absl::StatusOr<Source> ReadSource(const std::filesystem::path& path);

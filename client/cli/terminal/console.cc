@@ -72,9 +72,9 @@ void Console::ShowProgress(const std::string& task, double fraction, const std::
   }
 }
 
-void Console::ShowCount(const std::string& task, size_t done, size_t total) {
+void Console::ShowCount(const std::string& task, double done, size_t total) {
   if (std::exchange(task_, task) != task) last_shown_ = Clock::now();
-  ShowProgress(task, static_cast<double>(done) / total, absl::StrFormat("%d of %d", done, total));
+  ShowProgress(task, done / total, absl::StrFormat("%d of %d", static_cast<size_t>(done), total));
   if (done == total) EraseBar();
 }
 

@@ -29,8 +29,8 @@ class Console {
 
   // Call it as often as is convenient. `task` and `detail` are ASCII. A new task shows at once.
   void ShowProgress(const std::string& task, double fraction, const std::string& detail);
-  // For work that is counted, and worth showing only if it lasts.
-  void ShowCount(const std::string& task, size_t done, size_t total);
+  // For work that is counted, and worth showing only if it lasts. A video may be partly done.
+  void ShowCount(const std::string& task, double done, size_t total);
 
   // True if results were lost, as on a full disk.
   bool failed() const { return std::ferror(out_) != 0; }

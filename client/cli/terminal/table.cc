@@ -26,8 +26,16 @@ std::string Table::Text() const {
   std::vector<std::string> headings(columns_.size());
   std::ranges::transform(columns_, headings.begin(), &Column::heading);
   std::string text;
-  if (!rows_.empty() && !std::ranges::all_of(headings, &std::string::empty)) text = Line(headings);
+  const bool has_headings = !is_begun_ && !std::ranges::all_of(headings, &std::string::empty);
+  if (has_headings && !rows_.empty()) text = Line(headings);
   for (const std::vector<std::string>& cells : rows_) text += Line(cells);
+  return text;
+}
+
+std::string Table::TakeText() {
+  std::string text = Text();
+  is_begun_ = is_begun_ || !rows_.empty();
+  rows_.clear();
   return text;
 }
 

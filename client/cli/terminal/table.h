@@ -22,6 +22,8 @@ class Table {
 
   // Empty if no row was added.
   std::string Text() const;
+  // The same, for a table that is printed as it grows: no row, nor the headings, comes twice.
+  std::string TakeText();
 
  private:
   std::string Line(const std::vector<std::string>& cells) const;
@@ -29,6 +31,7 @@ class Table {
   std::vector<Column> columns_;
   std::vector<int> widths_;
   std::vector<std::vector<std::string>> rows_;
+  bool is_begun_ = false;
 };
 
 }  // namespace whatsit::cli

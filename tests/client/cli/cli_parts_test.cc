@@ -4,9 +4,12 @@
 #include <atomic>
 #include <filesystem>
 #include <latch>
+#include <map>
 
 #include "client/cli/in_order.h"
+#include "client/cli/issuer/credentials_folder.h"
 #include "client/cli/sources/files.h"
+#include "client/cli/sources/sequence.h"
 #include "client/cli/sources/source.h"
 #include "client/cli/terminal/console.h"
 #include "client/cli/terminal/printable.h"
@@ -91,33 +94,107 @@ TEST(WriteInPieces, LeavesTheOldFileAndNoOtherIfItFails) {
   EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder.path())), 1);
 }
 
-TEST(ForEachInOrder, RunsAWindowAtOnceAndDeliversInOrder) {
-  std::latch all_started(3);
-  std::vector<size_t> delivered;
-  const auto produce = [&](size_t i) {
-    if (i < 3) all_started.arrive_and_wait();
-    return i * 10;
-  };
-  EXPECT_OK(ForEachInOrder(5, 3, produce, [&](size_t, size_t result) {
-    delivered.push_back(result);
+TEST(WriteInPieces, ShowsNothingUntilItIsWholeAndKeepsAPrivateFilePrivate) {
+  const TemporaryFolder folder;
+  ASSERT_OK(CreateFile(folder / "backup", "old", Readers::kOwner));
+  EXPECT_OK(WriteInPieces(folder / "backup", [&](const PieceWriter& write) {
+    EXPECT_OK(write(std::string(100'000, 'n')));
+    EXPECT_EQ(*ReadFile(folder / "backup"), "old");
     return absl::OkStatus();
   }));
+  EXPECT_EQ(ReadFile(folder / "backup")->size(), 100'000);
+  EXPECT_EQ(std::filesystem::status(folder / "backup").permissions(), std::filesystem::perms(0600));
+}
+
+TEST(InOrder, RunsAWindowAtOnceAndDeliversInOrder) {
+  std::latch all_started(3);
+  std::vector<int> delivered;
+  InOrder<int> jobs(3, [&](int result) {
+    delivered.push_back(result);
+    return absl::OkStatus();
+  });
+  for (int i = 0; i < 5; ++i) {
+    EXPECT_OK(jobs.Start([&, i] {
+      if (i < 3) all_started.arrive_and_wait();
+      return i * 10;
+    }));
+  }
+  EXPECT_OK(jobs.Finish());
   EXPECT_THAT(delivered, ElementsAre(0, 10, 20, 30, 40));
 }
 
-TEST(ForEachInOrder, StartsNothingMoreAfterAFailure) {
+TEST(InOrder, StartsNothingMoreAfterAFailure) {
   std::atomic<int> started = 0;
-  EXPECT_THAT(ForEachInOrder(
-                  100, 4, [&](size_t) { return ++started; },
-                  [](size_t, int) { return absl::InvalidArgumentError("stop"); }),
-              FailsWith(kInvalid, "stop"));
+  absl::Status status;
+  {
+    InOrder<int> jobs(4, [](int) { return absl::InvalidArgumentError("stop"); });
+    while (status.ok()) status = jobs.Start([&] { return ++started; });
+  }
+  EXPECT_THAT(status, FailsWith(kInvalid, "stop"));
   EXPECT_EQ(started, 4);
+}
+
+TEST(SpreadAngles, CountsFramesAsPeopleDoAndLetsNoBadOneShiftTheRest) {
+  std::vector<Input> inputs;
+  for (const char* image : {"a/f10.png", "a/f11.png", "a/f8.png", "a/f9.png", "b/turn.MOV",
+                            "b/cover.png", "c/alone.png"}) {
+    inputs.push_back({{.image = image, .instance = "mug"}});
+  }
+  inputs[3].problem = absl::InvalidArgumentError("bad");
+  ASSERT_OK(SpreadAngles(inputs, Turn::kAnticlockwise));
+  EXPECT_EQ(inputs[2].viewpoint.angle_degrees, 0);
+  EXPECT_EQ(inputs[0].viewpoint.angle_degrees, 180);
+  EXPECT_EQ(inputs[1].viewpoint.angle_degrees, 90);
+  EXPECT_EQ(inputs[5].viewpoint.angle_degrees, std::nullopt);
+  EXPECT_THAT(inputs[6].problem, FailsWith(kInvalid, "at least three"));
+  EXPECT_THAT(SpreadAngles(inputs, Turn::kClockwise), FailsWith(kInvalid, "has an angle already"));
+}
+
+std::map<std::string, std::string> FilesIn(const std::filesystem::path& folder) {
+  std::map<std::string, std::string> files;
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    files[file.path().filename()] = *ReadFile(file);
+  }
+  return files;
+}
+
+TEST(IssueCredentials, KeepsSecretsPrivateAndAddsRobotsWithoutTouchingTheRest) {
+  const TemporaryFolder folder;
+  ASSERT_OK(IssueCredentials(folder.path(), {{"lab.test", "10.0.0.7"}, {{"operator", "desk"}}}));
+  auto before = FilesIn(folder.path());
+  ASSERT_OK(IssueCredentials(folder.path(), {.members = {{"robot", "arm-1"}}}));
+  const auto after = FilesIn(folder.path());
+  before["tokens"] += "robot arm-1 " + after.at("arm-1.token");
+  EXPECT_THAT(after, testing::IsSupersetOf(before));
+  EXPECT_EQ(after.size(), 11);
+  EXPECT_NE(after.at("arm-1.token"), after.at("desk.token"));
+  for (const auto& [name, text] : after) {
+    if (name.ends_with(".pem")) continue;
+    EXPECT_EQ(std::filesystem::status(folder / name).permissions(), std::filesystem::perms(0600));
+  }
+}
+
+TEST(IssueCredentials, ChangesNothingWhenItRefuses) {
+  const TemporaryFolder folder;
+  EXPECT_THAT(IssueCredentials(folder.path(), {{"lab:50051"}}), FailsWith(kInvalid, "a port"));
+  EXPECT_THAT(FilesIn(folder.path()), testing::IsEmpty());
+  ASSERT_OK(IssueCredentials(folder.path(), {.members = {{"robot", "arm"}}}));
+  ASSERT_OK(WriteFile(folder / "cart.token", "mine"));
+  const auto before = FilesIn(folder.path());
+  for (const char* name : {"arm", "cart", "server", "../arm", "two words", ""}) {
+    EXPECT_FALSE(
+        IssueCredentials(folder.path(), {.members = {{"robot", "new"}, {"robot", name}}}).ok())
+        << name;
+  }
+  EXPECT_FALSE(IssueCredentials(folder.path(), {{"other.test"}}).ok());
+  EXPECT_EQ(FilesIn(folder.path()), before);
 }
 
 TEST(ReadSource, ListsAFolderInOrderWithoutItsClutterOrLoops) {
   const TemporaryFolder folder;
-  for (const char* file : {"mug/b.JPG", "mug/a b.Png", "mug/._a b.Png", "mug/Thumbs.db",
-                           ".DS_Store", "__MACOSX/x.png", "thé vert/1.heic", "notes.pdf"}) {
+  for (const char* file :
+       {"mug/b.JPG", "mug/a b.Png", "mug/._a b.Png", "mug/Thumbs.db", ".DS_Store", "__MACOSX/x.png",
+        "thé vert/1.heic", "thé vert/1.MOV", "thé vert/2.Mp4", "notes.pdf"}) {
     ASSERT_OK(WriteFile(folder / file, ""));
   }
   std::filesystem::create_directory_symlink(folder.path(), folder / "mug/loop");
@@ -126,8 +203,8 @@ TEST(ReadSource, ListsAFolderInOrderWithoutItsClutterOrLoops) {
   images.reserve(source.inputs.size());
   for (const Input& input : source.inputs) images.push_back(input.image);
   EXPECT_THAT(images, ElementsAre(folder / "mug/a b.Png", folder / "mug/b.JPG",
-                                  folder / "thé vert/1.heic"));
-  EXPECT_THAT(source.notes, ElementsAre(HasSubstr("(1), such as notes.pdf")));
+                                  folder / "thé vert/1.heic", folder / "thé vert/2.Mp4"));
+  EXPECT_THAT(source.notes, ElementsAre(HasSubstr("(2), such as notes.pdf")));
 }
 
 TEST(ReadSource, NamesTheInstanceAfterTheFolderHoweverItIsSpelt) {

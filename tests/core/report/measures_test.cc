@@ -7,6 +7,7 @@
 
 #include "core/report/confusions.h"
 #include "core/report/figures.h"
+#include "core/report/scene_score.h"
 #include "tests/core/report/outcomes.h"
 
 namespace whatsit {
@@ -23,10 +24,14 @@ using ::testing::Not;
 using ::testing::Pair;
 using ::testing::UnorderedElementsAre;
 
-std::map<std::string, double> ByKey(const std::vector<Outcome>& outcomes) {
+std::map<std::string, double> ValuesOf(const std::vector<Measure>& measures) {
   std::map<std::string, double> values;
-  for (const Measure& measure : MeasureOutcomes(outcomes)) values[measure.key] = measure.value;
+  for (const Measure& measure : measures) values[measure.key] = measure.value;
   return values;
+}
+
+std::map<std::string, double> ByKey(const std::vector<Outcome>& outcomes) {
+  return ValuesOf(MeasureOutcomes(outcomes));
 }
 
 auto Is(const std::string& key, double value) { return Pair(key, DoubleNear(value, 1e-6)); }
@@ -54,14 +59,15 @@ TEST(Measures, MatchAWorkedExample) {
                   Is("known_named_rate", 2.0 / 5), Is("wrong_name_rate", 1.0 / 5),
                   Is("stranger_named_rate", 2.0 / 3), Is("stranger_category_rate", 1.0 / 2),
                   Is("stranger_wrong_category_rate", 1.0 / 3),
-                  Is("expected_calibration_error", ((2.94 - 2) + 0.45 + 0.25) / 5)));
+                  Is("expected_calibration_error", ((4.83 - 2) + 0.45 + 0.25 + 0.1) / 8)));
 }
 
 TEST(Measures, WithNoCasesAreAbsent) {
   EXPECT_THAT(ByKey({}), IsEmpty());
   EXPECT_THAT(
       ByKey({Guessed("x?", "a1", 0.1F)}),
-      UnorderedElementsAre(Is("stranger_named_rate", 0), Is("stranger_wrong_category_rate", 0)));
+      UnorderedElementsAre(Is("stranger_named_rate", 0), Is("stranger_wrong_category_rate", 0),
+                           Is("expected_calibration_error", 0.1)));
   EXPECT_THAT(ByKey({Guessed("a1", "a1", 1)}), Not(Contains(Key(HasSubstr("stranger")))));
 }
 
@@ -81,6 +87,39 @@ TEST(Measures, RoundingNeverHidesAMistake) {
   EXPECT_EQ(FormatValue(Measure::Unit::kFraction, 0.999999), "99.99%");
   EXPECT_EQ(FormatValue(Measure::Unit::kFraction, 0.000001), "0.01%");
   EXPECT_EQ(FormatValue(Measure::Unit::kDegrees, 1.256), "1.26°");
+}
+
+LabelledBox ObjectAt(int x, const std::string& instance) {
+  return {{x, 0, 30, 30}, Guessed(instance, "", 0).truth};
+}
+
+Answer AnswerAt(int x, const std::string& guess, float confidence) {
+  Answer answer = Guessed("", guess, confidence).answer;
+  answer.box = {x, 0, 30, 30};
+  return answer;
+}
+
+// Boxes 30 wide overlap by a half when they are 10 apart.
+TEST(SceneScore, MatchesEachObjectOnceAndCountsEveryWrongName) {
+  SceneScore score;
+  score.AddScene({ObjectAt(0, "a1"), ObjectAt(100, "a2"), ObjectAt(200, "b1"), ObjectAt(300, "x?")},
+                 {AnswerAt(5, "a2", 1), AnswerAt(1, "a1", 1), AnswerAt(110, "a2", 1),
+                  AnswerAt(211, "b1", 1), AnswerAt(300, "b1", 0.2F)});
+  score.AddScene({}, {AnswerAt(0, "a1", 0.1F)});
+  EXPECT_THAT(ValuesOf(score.Measures()),
+              UnorderedElementsAre(Is("box_recall", 3.0 / 4), Is("box_precision", 3.0 / 6),
+                                   Is("box_f1", 0.6), Is("name_precision", 2.0 / 4)));
+  const std::map<std::string, double> named = ByKey(score.outcomes());
+  EXPECT_NEAR(named.at("known_named_rate"), 2.0 / 3, 1e-6);
+  EXPECT_NEAR(named.at("expected_calibration_error"), 0.2 / 3, 1e-6);
+  EXPECT_EQ(FindConfusions(score.outcomes(), 9).total, 0);
+}
+
+TEST(SceneScore, JudgesNoNameOnAnObjectWithoutOne) {
+  SceneScore score;
+  score.AddScene({{.box = {0, 0, 30, 30}}}, {AnswerAt(0, "a1", 1)});
+  EXPECT_THAT(ValuesOf(score.Measures()),
+              UnorderedElementsAre(Is("box_recall", 1), Is("box_precision", 1), Is("box_f1", 1)));
 }
 
 TEST(Confusions, WrongNamesComeBeforeMoreFrequentDoubts) {
