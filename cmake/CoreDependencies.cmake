@@ -16,6 +16,7 @@ find_package(TIFF REQUIRED)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(heif REQUIRED IMPORTED_TARGET libheif)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp libwebpdemux)
 
 # Defines the target system::<library> for a library that ships no usable CMake or pkg-config file.
