@@ -5,6 +5,7 @@
 
 #include "core/base/status.h"
 #include "core/features/pose_descriptor.h"
+#include "core/math/stack_rows.h"
 #include "core/model/stored.h"
 #include "core/model/tree_model.pb.h"
 
@@ -49,6 +50,26 @@ absl::StatusOr<Reliefs> ReadReliefs(const StoredObject& message) {
   return reliefs;
 }
 
+constexpr int kSpans = std::tuple_size_v<ViewSpans>;
+
+Matrix SpanRows(std::span<const std::optional<ViewSpans>> spans) {
+  return StackRows(spans, [](const std::optional<ViewSpans>& view) -> Vector {
+    return Eigen::Map<const Vector>(view.value_or(ViewSpans()).data(), kSpans);
+  });
+}
+
+absl::StatusOr<std::vector<std::optional<ViewSpans>>> ReadSpans(const StoredObject& message) {
+  std::vector<std::optional<ViewSpans>> spans;
+  if (!message.has_spans()) return spans;
+  ASSIGN_OR_RETURN(const Matrix rows, Sized(message.spans(), message.view_ids_size(), kSpans));
+  spans.resize(rows.rows());
+  for (int view = 0; view < rows.rows(); ++view) {
+    if (!rows.row(view).isZero(0))
+      std::copy_n(rows.row(view).data(), kSpans, spans[view].emplace().begin());
+  }
+  return spans;
+}
+
 }  // namespace
 
 Chunk ObjectChunk(const TaughtObject& object) {
@@ -70,6 +91,7 @@ Chunk ObjectChunk(const TaughtObject& object) {
     *message.mutable_reliefs()->mutable_shapes() = ToStored(object.reliefs.shapes);
     *message.mutable_reliefs()->mutable_spreads_metres() = ToStored(object.reliefs.spreads_metres);
   }
+  if (!object.spans.empty()) *message.mutable_spans() = ToStored(SpanRows(object.spans));
   *message.mutable_branch_weights() = ToStored(object.branch_weights);
   return ToChunk(message);
 }
@@ -91,6 +113,8 @@ absl::StatusOr<SharedObject> ReadObject(const Chunk& chunk) {
   object.branch = BranchLayout(object.viewpoints);
   ASSIGN_OR_RETURN(object.appearances, ReadAppearances(message));
   ASSIGN_OR_RETURN(object.reliefs, ReadReliefs(message));
+  ASSIGN_OR_RETURN(auto spans, ReadSpans(message));
+  object.SetSpans(std::move(spans));
   ASSIGN_OR_RETURN(object.branch_weights,
                    Sized(message.branch_weights(), object.branch.nodes.node_count(),
                          TreeInputSize(message.appearances_size())));

@@ -90,7 +90,8 @@ absl::StatusOr<Study> Study::Collect(const TrainingSet& set, std::span<const int
   RETURN_IF_ERROR(progress.ForEach(study.specimens.size(), batch, [&](int i) -> absl::Status {
     const Specimen& specimen = study.specimens[i];
     const int row = study.views[i].row;
-    ASSIGN_OR_RETURN(const Cutout view, LoadCutout(set[specimen.object].views[specimen.view]));
+    const TrainingView& source = set[specimen.object].views[specimen.view];
+    ASSIGN_OR_RETURN(const Cutout view, LoadCutout(source));
     std::vector<Cutout> pictures = DisturbedCopies(view, specimen.rows() - 1, random.Fork(i));
     pictures.insert(pictures.begin(), view);
     for (int copy = 0; copy < specimen.rows(); ++copy) {
@@ -98,7 +99,8 @@ absl::StatusOr<Study> Study::Collect(const TrainingSet& set, std::span<const int
       if (backbone == nullptr || copy > specimen.learned_copies) continue;
       ASSIGN_OR_RETURN(study.learned.row(row + copy), backbone->Embed(pictures[copy]));
     }
-    study.measures[i] = ViewMeasures::Of(view, study.crops[row], options.method == Method::kLai);
+    study.measures[i] =
+        ViewMeasures::Of(view, study.crops[row], source.viewpoint, options.method == Method::kLai);
     return absl::OkStatus();
   }));
   return study;

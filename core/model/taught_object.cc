@@ -21,8 +21,9 @@ auto Gather(std::span<const ViewFeatures> views, const PartOf& part_of) {
 
 }  // namespace
 
-ViewMeasures ViewMeasures::Of(const Cutout& cutout, const Crop& crop, bool lai) {
-  ViewMeasures measures{.relief = Relief::Of(cutout)};
+ViewMeasures ViewMeasures::Of(const Cutout& cutout, const Crop& crop, const Viewpoint& viewpoint,
+                              bool lai) {
+  ViewMeasures measures{.relief = Relief::Of(cutout), .spans = MeasureView(cutout, viewpoint)};
   if (!lai) {
     measures.sketch = MakeSketch(crop);
     measures.pose = PoseDescriptor(crop);
@@ -38,6 +39,7 @@ TaughtObject TaughtObject::Make(const TrainingObject& source, std::span<const Vi
     object.view_ids.push_back(view.id);
     object.viewpoints.push_back(view.viewpoint);
   }
+  object.SetSpans(Gather(views, &ViewMeasures::spans));
   object.branch = BranchLayout(object.viewpoints);
   const auto sketches = std::make_shared<const std::vector<Sketch>>(
       Gather(lai ? views.first(0) : views, &ViewMeasures::sketch));
@@ -53,7 +55,8 @@ TaughtObject TaughtObject::Make(const TrainingObject& source, std::span<const Vi
 }
 
 ViewFeatures TaughtObject::FeaturesOf(int view) const {
-  ViewFeatures features{{.relief = reliefs.ReliefOf(view)}};
+  ViewFeatures features{
+      {.relief = reliefs.ReliefOf(view), .spans = spans.empty() ? std::nullopt : spans[view]}};
   for (const Appearance& appearance : appearances)
     features.embeddings.push_back(appearance.EmbeddingOf(view));
   if (manifold) {
@@ -61,6 +64,15 @@ ViewFeatures TaughtObject::FeaturesOf(int view) const {
     features.pose = manifold->features().Row(view);
   }
   return features;
+}
+
+void TaughtObject::SetSpans(std::vector<std::optional<ViewSpans>> view_spans) {
+  std::vector<ViewSpans> known;
+  for (const std::optional<ViewSpans>& view : view_spans) {
+    if (view) known.push_back(*view);
+  }
+  extent_metres = ObjectExtent(known);
+  if (!known.empty()) spans = std::move(view_spans);
 }
 
 }  // namespace whatsit

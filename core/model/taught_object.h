@@ -11,6 +11,7 @@
 #include "core/model/embedders.h"
 #include "core/model/reliefs.h"
 #include "core/model/training_set.h"
+#include "core/scene/extent.h"
 #include "core/tree/layout.h"
 
 namespace whatsit {
@@ -18,12 +19,14 @@ namespace whatsit {
 // What is measured of a taught view without anything that a model has learned.
 struct ViewMeasures {
   // `crop` is that of `cutout`.
-  static ViewMeasures Of(const Cutout& cutout, const Crop& crop, bool lai);
+  static ViewMeasures Of(const Cutout& cutout, const Crop& crop, const Viewpoint& viewpoint,
+                         bool lai);
 
   // For Lai's method the first is unused and the second empty.
   Sketch sketch{};
   Vector pose;
   std::optional<Relief> relief;
+  std::optional<ViewSpans> spans;
 };
 
 // All that a model keeps of one taught view.
@@ -38,6 +41,8 @@ struct TaughtObject {
 
   int view_count() const { return static_cast<int>(view_ids.size()); }
   ViewFeatures FeaturesOf(int view) const;
+  // `view_spans` are by view.
+  void SetSpans(std::vector<std::optional<ViewSpans>> view_spans);
 
   std::string id;
   // By view.
@@ -46,6 +51,9 @@ struct TaughtObject {
 
   std::vector<Appearance> appearances;  // By tier.
   Reliefs reliefs;
+  // By view, and the ObjectExtent that follows. Empty and absent if no view has any.
+  std::vector<std::optional<ViewSpans>> spans;
+  std::optional<cv::Point3f> extent_metres;
   // The view and pose levels of the tree, and their classifiers.
   BranchLayout branch;
   QuantisedMatrix branch_weights;

@@ -196,7 +196,7 @@ class Trainer {
       } else {
         ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(sources[view]));
         const Crop crop = NormaliseScale(cutout, kCropSide);
-        views[view] = {ViewMeasures::Of(cutout, crop, lai_)};
+        views[view] = {ViewMeasures::Of(cutout, crop, sources[view].viewpoint, lai_)};
         descriptions.row(view) = space.describer.Describe(crop);
         ASSIGN_OR_RETURN(learned[view], space.LearnedVector(cutout));
       }

@@ -205,8 +205,8 @@ Recognition TreeModel::Answer(const Look& look, const RecognizeOptions& options)
     const TaughtObject& object = *parts_.objects[hypothesis.object];
     ceiling = std::min({ceiling, unclaimed, calibration.InstanceProbability(hypothesis.evidence)});
     unclaimed -= ceiling;
-    Candidate& candidate = recognition.candidates.emplace_back(
-        Candidate{.object_id = object.id, .confidence = ceiling});
+    Candidate& candidate = recognition.candidates.emplace_back(Candidate{
+        .object_id = object.id, .confidence = ceiling, .extent_metres = object.extent_metres});
     const bool trusted = object.manifold
                              ? PlaceOnManifold(object, readings, candidate)
                              : PlaceAtLeaf(object, look.tree_input, hypothesis.view, candidate);

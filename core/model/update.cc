@@ -46,14 +46,17 @@ struct Change {
       const auto found = known.find(view.id);
       const bool is_new = found == known.end();
       new_views += is_new;
-      rebuilt = rebuilt || is_new || earlier->viewpoints[found->second] != view.viewpoint;
-      earlier_views.push_back(is_new ? std::nullopt : std::optional(found->second));
+      const bool turned = !is_new && earlier->viewpoints[found->second] != view.viewpoint;
+      rebuilt = rebuilt || is_new || turned;
+      // What a view with depth says of the object's extent depends on its viewpoint.
+      const bool kept = !is_new && !(turned && earlier->reliefs.ReliefOf(found->second));
+      earlier_views.push_back(kept ? std::optional(found->second) : std::nullopt);
     }
   }
 
   const TrainingObject* source;
   SharedObject earlier;  // Null if it is new.
-  // By view of `source`: its number in `earlier`.
+  // By view of `source`: its number in `earlier`, if what that has of it still holds.
   std::vector<std::optional<int>> earlier_views;
   int new_views = 0;
   bool rebuilt = false;
@@ -146,8 +149,9 @@ class Updater {
       ASSIGN_OR_RETURN(const Cutout cutout, LoadCutout(change.source->views[view]));
       const Crop crop = NormaliseScale(cutout, kCropSide);
       ASSIGN_OR_RETURN(const Vector learned, space.LearnedVector(cutout));
-      views[view] = {ViewMeasures::Of(cutout, crop, space.lai),
-                     space.embedders.Embed(space.describer.Describe(crop), learned)};
+      views[view] = {
+          ViewMeasures::Of(cutout, crop, change.source->views[view].viewpoint, space.lai),
+          space.embedders.Embed(space.describer.Describe(crop), learned)};
       // The object's copies are dealt out evenly over its views.
       const int share = (view + 1) * kCopiesPerObject / count - view * kCopiesPerObject / count;
       for (const Cutout& copy :

@@ -6,8 +6,8 @@
 //
 // In both calls `set` lists every object that the new model is to have, with its present category.
 // An object of the parent whose views have not changed may be listed with no views. A view of the
-// parent, known by its object's id and its own, is not loaded again; its viewpoint may have
-// changed.
+// parent, known by its object's id and its own, is not loaded again, unless it has depth and
+// its viewpoint has changed.
 
 namespace whatsit {
 

@@ -4,6 +4,7 @@
 
 #include "core/model/load.h"
 #include "core/model/update.h"
+#include "core/render/synthetic_object.h"
 #include "tests/core/model/studio.h"
 #include "tests/support/status_matchers.h"
 
@@ -76,6 +77,14 @@ TEST(Depth, ACopyOfAnotherSizeIsAStrangerUnlessTheCameraIsUnknown) {
   EXPECT_EQ(NameOf(*Studio().model, larger), "");
   larger.frame.camera.reset();
   EXPECT_EQ(Studio().model->Recognize(larger, {})->candidates[0].object_id, "6");
+}
+
+TEST(Depth, GivesTheExtentOfTheWholeObject) {
+  ASSERT_OK_AND_ASSIGN(const auto loaded, LoadModel(Twins().ToChunks()));
+  const cv::Point3f truth = MakeSyntheticObject(1, 3, 0).extent_metres;
+  const Candidate taught = loaded->Recognize(TwinOf(6, kWithoutDepth, 104), {})->candidates[0];
+  EXPECT_LT(cv::norm(taught.extent_metres.value() - truth), 0.01);
+  EXPECT_FALSE(loaded->Recognize(TwinOf(4, kReal, 104), {})->candidates[0].extent_metres);
 }
 
 TEST(Depth, SurvivesAWarmUpdateOfItsObject) {

@@ -79,12 +79,13 @@ TEST(UpdateModel, SharesAllButTheTrunkAndTheChangedObjects) {
 TEST(UpdateModel, LoadsOnlyNewViewsAndTakesNewAngles) {
   TrainingSet set = Unchanged();
   set[0] = Turned(0, 2 * kStudioViews);
-  for (size_t view = 0; view < set[0].views.size(); ++view) {
-    TrainingView& taught = set[0].views[view];
-    taught.viewpoint.angle_degrees = WrapDegrees(*taught.viewpoint.angle_degrees + 100);
-    if (view % 2 == 0) taught.load = [] { return absl::InternalError("the parent has this view"); };
-  }
-  ASSERT_OK_AND_ASSIGN(const FittedModel updated, UpdateModel(*Studio().model, set, {}));
+  for (size_t view = 0; view < set[0].views.size(); view += 2)
+    set[0].views[view].load = [] { return absl::InternalError("the parent has this view"); };
+  ASSERT_OK_AND_ASSIGN(const FittedModel denser, UpdateModel(*Studio().model, set, {}));
+  set[0] = Turned(0, 2 * kStudioViews);
+  for (TrainingView& view : set[0].views)
+    view.viewpoint.angle_degrees = WrapDegrees(*view.viewpoint.angle_degrees + 100);
+  ASSERT_OK_AND_ASSIGN(const FittedModel updated, UpdateModel(*denser.model, set, {}));
   ASSERT_OK_AND_ASSIGN(const Recognition result, updated.model->Recognize(Photograph(0, 75), {}));
   EXPECT_EQ(result.candidates[0].view_id, "75");
   EXPECT_NEAR(result.candidates[0].pose->angle_degrees, 175, 2);
