@@ -17,6 +17,8 @@ struct Settings {
   std::filesystem::path output_folder;
   // Use a few objects only: enough to see that all works, not to measure.
   bool quick = false;
+  // Where a picture is dear, a large split asks about one in so many.
+  int every = 8;
 };
 
 // One run of one benchmark.

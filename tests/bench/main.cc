@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "client/cli/terminal/table.h"
 #include "core/base/status.h"
 #include "tests/bench/benchmark.h"
@@ -14,11 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr char kUsage[] = R"(Usage: ./run bench [--quick] [NAME[/PART]...]
+constexpr char kUsage[] = R"(Usage: ./run bench [--quick] [--every=N] [NAME[/PART]...]
 
 Runs the named benchmarks, or all but the slow ones, and keeps their tables and figures in
 build/bench/. Pictures come from $WHATSIT_DATA or ../shared/data; without either, objects are
-rendered. --quick uses only a few objects, to show that a benchmark works.
+rendered. --quick uses only a few objects, to show that a benchmark works. With --every=N,
+`backbone` asks about one picture in N of a large split; the default is 8.
 
 )";
 
@@ -53,15 +56,15 @@ absl::StatusOr<fs::path> DataFolder() {
   return absl::NotFoundError(absl::StrCat("WHATSIT_DATA is ", chosen, ", which is not a folder"));
 }
 
-absl::Status RunSelected(const std::vector<std::string>& selection, bool quick) {
-  ASSIGN_OR_RETURN(const fs::path data_folder, DataFolder());
+absl::Status RunSelected(const std::vector<std::string>& selection, Settings settings) {
+  ASSIGN_OR_RETURN(settings.data_folder, DataFolder());
   for (const Benchmark& benchmark : Benchmarks()) {
     const auto selects = [&](const std::string& word) { return Selects(word, benchmark); };
     if (selection.empty() ? benchmark.slow : std::ranges::none_of(selection, selects)) continue;
-    Context context(benchmark.name, {data_folder, WHATSIT_OUTPUT_FOLDER, quick}, selection);
+    Context context(benchmark.name, settings, selection);
     RETURN_IF_ERROR(
         context.Publish(absl::StrCat("== ", benchmark.name, ": ", benchmark.summary,
-                                     quick ? " (--quick: a few objects only)\n" : "\n")));
+                                     settings.quick ? " (--quick: a few objects only)\n" : "\n")));
     RETURN_IF_ERROR(WithContext(benchmark.run(context), benchmark.name));
   }
   std::cout << "Tables and figures are in " WHATSIT_OUTPUT_FOLDER "\n";
@@ -70,14 +73,19 @@ absl::Status RunSelected(const std::vector<std::string>& selection, bool quick) 
 
 int Main(const std::vector<std::string>& words) {
   std::vector<std::string> selection;
-  bool quick = false;
+  Settings settings{.output_folder = WHATSIT_OUTPUT_FOLDER};
   for (const std::string& word : words) {
     if (word == "--help" || word == "-h") {
       std::cout << Help();
       return 0;
     }
     if (word == "--quick") {
-      quick = true;
+      settings.quick = true;
+    } else if (absl::string_view number = word; absl::ConsumePrefix(&number, "--every=")) {
+      if (!absl::SimpleAtoi(number, &settings.every) || settings.every < 1) {
+        std::cerr << "bench: --every takes a whole number from 1\n";
+        return 2;
+      }
     } else if (IsKnown(word)) {
       selection.push_back(word);
     } else {
@@ -85,7 +93,7 @@ int Main(const std::vector<std::string>& words) {
       return 2;
     }
   }
-  const absl::Status status = RunSelected(selection, quick);
+  const absl::Status status = RunSelected(selection, settings);
   if (!status.ok()) std::cerr << "bench: " << status.message() << "\n";
   return status.ok() ? 0 : 1;
 }

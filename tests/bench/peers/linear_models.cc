@@ -90,6 +90,10 @@ Matrix FitRidge(const DescribedObject& object, double cost) {
 
 }  // namespace
 
+Matrix OneVersusAllWeights(const Matrix& features, std::vector<double> labels, double cost) {
+  return TrainLiblinear(features, std::move(labels), L2R_L2LOSS_SVC_DUAL, cost);
+}
+
 Classifier OneVersusAll(const Catalogue& taught, double cost) {
   const TreeSamples samples = Flatten(taught);
   std::vector<double> categories;
@@ -100,7 +104,7 @@ Classifier OneVersusAll(const Catalogue& taught, double cost) {
   }
   // Quantised like the trees' weights, so that the times compare.
   const auto train_all = [&](const std::vector<double>& labels) {
-    return QuantisedMatrix(TrainLiblinear(samples.features, labels, L2R_L2LOSS_SVC_DUAL, cost));
+    return QuantisedMatrix(OneVersusAllWeights(samples.features, labels, cost));
   };
   return
       [by_category = train_all(categories), by_instance = train_all(instances)](const Vector& x) {

@@ -6,7 +6,10 @@
 
 namespace whatsit::bench {
 
-// LIBLINEAR's one-versus-all SVMs, for categories and, apart from them, for instances. No angle.
+// LIBLINEAR's one-versus-all SVMs, a row of weights each. Labels run from 0, and none is left out.
+Matrix OneVersusAllWeights(const Matrix& features, std::vector<double> labels, double cost);
+
+// Such SVMs for categories and, apart from them, for instances. No angle.
 Classifier OneVersusAll(const Catalogue& taught, double cost);
 
 // The Object-Pose Tree's nodes, with each set of siblings trained by itself as one of LIBLINEAR's
