@@ -52,7 +52,10 @@ std::vector<Part> Table() {
 std::vector<Part> Shelf() {
   const Material wood = Wood({196, 160, 120});
   const Material paint = Wood({216, 216, 208});
-  std::vector<Part> parts = {Floor(-1), Board({-0.19F, 0, 0.5F}, {kBoardMetres, 4, 3}, paint)};
+  std::vector<Part> parts = {Floor(-1)};
+  for (int strip = -4; strip <= 4; ++strip) {
+    parts.push_back(Board({-0.19F, 0.5F * strip, 0.25F}, {kBoardMetres, 0.5F, 2.5F}, paint));
+  }
   for (const float tier : {0.F, 1.F, 2.F}) {
     parts.push_back(
         Board({0, 0, tier * kTierMetres - kBoardMetres / 2}, {0.36F, 0.96F, kBoardMetres}, wood));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <opencv2/core.hpp>
 #include <vector>
 
 #include "core/render/rasteriser.h"
@@ -33,10 +34,17 @@ Colour Bilinear(const cv::Mat3b& texture, const cv::Point2f& texel) {
   return upper + (along(texture[row + 1] + column) - upper) * (y - row);
 }
 
+struct Lamp {
+  explicit Lamp(const cv::Point3f& towards)
+      : to_lamp(towards), halfway(cv::normalize(cv::Vec3f(towards) - cv::Vec3f(0, 0, 1))) {}
+
+  cv::Point3f to_lamp;
+  cv::Point3f halfway;  // Between that and the way to the camera.
+};
+
 // Blinn-Phong under one distant lamp, with a softer light from the camera.
-Colour Shade(const Material& material, const Rasteriser::Surface& surface) {
-  const cv::Point3f to_lamp(-0.40F, -0.62F, -0.675F);
-  const cv::Point3f halfway(-0.2185F, -0.3387F, -0.9151F);
+Colour Shade(const Material& material, const Rasteriser::Surface& surface, const Lamp& lamp) {
+  const auto& [to_lamp, halfway] = lamp;
   const cv::Point3f normal =
       surface.normal * (1 / std::sqrt(surface.normal.dot(surface.normal) + 1e-12F));
   const float light =
@@ -55,8 +63,9 @@ struct Tagged {
 
 class Shader {
  public:
-  Shader(const Rasteriser& raster, const std::vector<Tagged>& patches, const cv::Vec3b& backdrop)
-      : raster_(raster), patches_(patches), backdrop_(ToColour(backdrop)) {}
+  Shader(const Rasteriser& raster, const std::vector<Tagged>& patches, const cv::Vec3b& backdrop,
+         const Lamp& lamp)
+      : raster_(raster), patches_(patches), backdrop_(ToColour(backdrop)), lamp_(lamp) {}
 
   // Shades the centre alone, unless the pixel holds an edge: then a tent filter over nine samples.
   Colour Pixel(cv::Point centre) const {
@@ -88,18 +97,19 @@ class Shader {
  private:
   Colour Sample(cv::Point sample, int tag) const {
     if (tag == Rasteriser::kNothing) return backdrop_;
-    return Shade(*patches_[tag].material, raster_.SurfaceAt(sample));
+    return Shade(*patches_[tag].material, raster_.SurfaceAt(sample), lamp_);
   }
 
   const Rasteriser& raster_;
   const std::vector<Tagged>& patches_;
   Colour backdrop_;
+  Lamp lamp_;
 };
 
 }  // namespace
 
 Rendering Render(absl::Span<const Placement> placements, const Camera& camera, cv::Size size,
-                 const cv::Vec3b& backdrop) {
+                 const cv::Vec3b& backdrop, const cv::Point3f& to_lamp) {
   Rasteriser raster(camera, size);
   std::vector<Tagged> patches;
   for (size_t i = 0; i < placements.size(); ++i) {
@@ -111,7 +121,7 @@ Rendering Render(absl::Span<const Placement> placements, const Camera& camera, c
     }
   }
 
-  const Shader shader(raster, patches, backdrop);
+  const Shader shader(raster, patches, backdrop, Lamp(to_lamp));
   Rendering rendering{{cv::Mat3b(size), cv::Mat1f::zeros(size), camera}, cv::Mat1i::zeros(size)};
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {

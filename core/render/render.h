@@ -19,9 +19,10 @@ struct Rendering {
   cv::Mat1i labels;
 };
 
-// Draws objects, anti-aliased, lit from above the camera's left, on a plain RGB backdrop. The
-// centre of the top left pixel is (0, 0), as in OpenCV.
+// Draws objects, anti-aliased, on a plain RGB backdrop. The centre of the top left pixel is (0, 0),
+// as in OpenCV. `to_lamp` is of unit length, in the optical frame: by default above and to the
+// left.
 Rendering Render(absl::Span<const Placement> placements, const Camera& camera, cv::Size size,
-                 const cv::Vec3b& backdrop);
+                 const cv::Vec3b& backdrop, const cv::Point3f& to_lamp = {-0.40F, -0.62F, -0.675F});
 
 }  // namespace whatsit

@@ -58,7 +58,9 @@ StagePicture RenderStage(const Stage& stage, const StageShot& shot) {
     placements.push_back({prop.object, Then(prop.stage_from_object, camera_from_stage)});
   }
   placements.push_back({&furniture, camera_from_stage});
-  const Rendering rendering = Render(placements, camera, shot.size, {150, 156, 164});
+  // On the ceiling, a little in front of the shelf.
+  const cv::Point3f to_lamp = camera_from_stage.rotation * cv::Point3f(0.48F, -0.36F, 0.8F);
+  const Rendering rendering = Render(placements, camera, shot.size, {150, 156, 164}, to_lamp);
 
   StagePicture picture{rendering.frame, rendering.labels};
   picture.frame.up = camera_from_stage.rotation * cv::Vec3f(0, 0, 1);

@@ -18,10 +18,12 @@ constexpr float kMediumSquareMetres = 14e-4F;
 constexpr float kMinColourDistance = 30;
 constexpr float kMaxHiddenMetres = 0.3F;
 
+bool Hangs(Footing footing) { return footing == Footing::kNone || footing == Footing::kLegs; }
+
 bool IsOwnObject(const PartShape& part, Footing footing, const PartShape& larger,
                  const Border& border) {
   if (part.area_square_metres > kLargeSquareMetres) return true;
-  if (footing == Footing::kNone) return false;
+  if (Hangs(footing)) return false;
   if (border.touching == 0 && footing != Footing::kHidden) return true;
   return part.area_square_metres > kMediumSquareMetres &&
          Length(part.mean_rgb - larger.mean_rgb) > kMinColourDistance;
@@ -30,16 +32,18 @@ bool IsOwnObject(const PartShape& part, Footing footing, const PartShape& larger
 // The cell at which a surface, having passed from `cell` behind something nearer, comes out again.
 std::optional<int> BeyondOccluder(int cell, int step, const CellLabels& labels,
                                   const PointGrid& grid) {
+  const int own = labels.of_cell[cell];
+  if (labels.of_cell[cell + step] == own) return std::nullopt;
   const float depth = grid[cell].z;
-  const int longest = static_cast<int>(kMaxHiddenMetres / grid.CellMetres(depth));
+  const int longest = std::min(grid.StepsToEdge(cell, step),
+                               static_cast<int>(kMaxHiddenMetres / grid.CellMetres(depth)));
   int occluder = -1;
-  int gap = 0;
-  for (int i = 1; i < longest && gap < PointGrid::kBorder; ++i) {
-    const int label = labels.of_cell[cell + i * step];
-    gap = label < 0 ? gap + 1 : 0;
-    if (label < 0 || label == occluder) continue;
-    if (label == labels.of_cell[cell]) return std::nullopt;
-    if (occluder >= 0) return cell + i * step;
+  for (int i = 1; i < longest; ++i) {
+    const int other = cell + i * step;
+    const int label = labels.of_cell[other];
+    if (label == CellLabels::kHole || label == occluder) continue;
+    if (label == CellLabels::kRoom || label == own) return std::nullopt;
+    if (occluder >= 0) return other;
     occluder = label;
   }
   return std::nullopt;
@@ -47,12 +51,15 @@ std::optional<int> BeyondOccluder(int cell, int step, const CellLabels& labels,
 
 // Whether one straight line runs along the surface at both cells, behind what lies between them.
 bool AreInLine(int from, int to, int step, const PointGrid& grid) {
-  const cv::Point3f first = grid.NormalAt(from - step);
-  const cv::Point3f second = grid.NormalAt(to + step);
-  if (first.dot(second) < 0.9F) return false;
-  const cv::Point3f chord = grid[to + step] - grid[from - step];
+  // Clear of the ragged edge.
+  from -= 2 * step;
+  to += 2 * step;
+  const cv::Point3f first = grid.NormalAt(from);
+  const cv::Point3f second = grid.NormalAt(to);
+  if (first.dot(second) < 0.85F) return false;
+  const cv::Point3f chord = grid[to] - grid[from];
   const int middle = from + (to - from) / step / 2 * step;
-  return std::abs(chord.dot(first + second)) / 2 < 0.005F + 0.08F * Length(chord) &&
+  return std::abs(chord.dot(first + second)) / 2 < 0.005F + 0.12F * Length(chord) &&
          grid[middle].z < (grid[from].z + grid[to].z) / 2 - 0.01F;
 }
 
@@ -90,7 +97,7 @@ int HostOf(int own, std::span<const PartShape> parts, std::span<const Footing> f
     const int contact = 3 * border.touching + border.close;
     const bool smaller = parts[own].area_square_metres <= parts[other].area_square_metres;
     // What hangs in the air is held by its neighbour, though that be the smaller.
-    if (contact <= strongest || (!smaller && footings[own] != Footing::kNone) ||
+    if (contact <= strongest || (!smaller && !Hangs(footings[own])) ||
         IsOwnObject(parts[own], footings[own], parts[other], border)) {
       continue;
     }
@@ -130,7 +137,7 @@ std::vector<Piece> GroupIntoBodies(std::span<const PartShape> parts, const CellL
 
   std::vector<bool> standing(count);
   for (int part = 0; part < count; ++part) {
-    const bool stands = footings[part] != Footing::kNone && footings[part] != Footing::kFloor;
+    const bool stands = footings[part] != Footing::kNone && footings[part] != Footing::kBelow;
     if (stands && parts[part].WidthMetres() > 0.008F) standing[heaps.Root(part)] = true;
   }
   const std::vector<int> numbers = bodies.Numbers();

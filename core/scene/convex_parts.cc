@@ -25,9 +25,8 @@ constexpr size_t kMinCoreCells = 6;
 void Bridge(PointGrid& grid, int cell, int step, std::vector<int>& labels) {
   const float depth = grid[cell].z;
   const float cell_metres = grid.CellMetres(depth);
-  const cv::Point place = grid.PlaceOf(cell);
-  const int room = (step == 1 ? grid.size().width - place.x : grid.size().height - place.y) - 1;
-  const int longest = std::min(room, cvCeil(kMaxBridgeMetres / cell_metres));
+  const int longest =
+      std::min(grid.StepsToEdge(cell, step), cvCeil(kMaxBridgeMetres / cell_metres));
   int length = 1;
   while (length < longest && labels[cell + length * step] == CellLabels::kHole) ++length;
   const int end = cell + length * step;

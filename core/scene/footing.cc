@@ -10,6 +10,7 @@ namespace {
 
 // The cells this near to a part's lowest point are its foot.
 constexpr float kFootMetres = 0.015F;
+constexpr float kMaxLegMetres = 0.06F;
 // Boards of a shelf are closer together than this, and a table is higher.
 constexpr float kMinTableMetres = 0.5F;
 // The cosine of 25 degrees.
@@ -24,6 +25,12 @@ bool IsFloor(const Panel& support, const Room& room) {
     below_table = true;
   }
   return below_table;
+}
+
+bool IsBelowLevelPanel(const cv::Point3f& point, const Room& room, const cv::Point3f& up) {
+  return std::ranges::any_of(room.panels(), [&](const Panel& panel) {
+    return panel.normal.dot(up) > kMinLevel && panel.HeightOf(point) < 0;
+  });
 }
 
 // How much of an object may lie unseen under its silhouette: the more, the steeper the camera
@@ -57,14 +64,15 @@ Footing FootingOf(const PartShape& part, const CellLabels& labels, const PointGr
     }
   }
 
-  if (const Panel* support = room.SupportOf(part.centroid, up)) {
-    if (IsFloor(*support, room)) return Footing::kFloor;
-    const float gap = support->HeightOf(lowest) - 2 * room.ToleranceMetres(lowest.z);
-    if (gap < 0.01F + UnseenFootMetres(part, up)) return Footing::kPanel;
-  }
+  const Panel* support = room.SupportOf(part.centroid, up);
+  if (support ? IsFloor(*support, room) : IsBelowLevelPanel(part.centroid, room, up))
+    return Footing::kBelow;
+  const float gap = support ? support->HeightOf(lowest) - 2 * room.ToleranceMetres(lowest.z) : 1e9F;
+  if (gap < 0.01F + UnseenFootMetres(part, up)) return Footing::kPanel;
   const float enough = 0.3F * part.WidthMetres() / grid.CellMetres(lowest.z);
   if (on_part > enough) return Footing::kPart;
-  return hidden > enough ? Footing::kHidden : Footing::kNone;
+  if (hidden > enough) return Footing::kHidden;
+  return gap < kMaxLegMetres ? Footing::kLegs : Footing::kNone;
 }
 
 }  // namespace whatsit

@@ -7,7 +7,8 @@ namespace whatsit {
 // What a part rests on.
 enum class Footing {
   kNone,    // It hangs in the air, or on the side of something.
-  kFloor,   // The floor under the furniture that is being looked at.
+  kLegs,    // It hangs a little above a table or a board, as if on legs too thin to see.
+  kBelow,   // It is under the furniture that is being looked at, or on the floor beside it.
   kPanel,   // A table or a board.
   kPart,    // The level top of another part.
   kHidden,  // Something nearer hides its foot.

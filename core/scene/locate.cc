@@ -20,7 +20,7 @@ constexpr float kSurelyFurnitureMetres = 0.4F;
 
 bool ShowsFurniture(const Room& room) {
   return std::ranges::any_of(room.panels(), [](const Panel& panel) {
-    return 2 * std::max(panel.half_length_metres, panel.half_width_metres) > kSurelyFurnitureMetres;
+    return panel.LengthMetres() > kSurelyFurnitureMetres;
   });
 }
 

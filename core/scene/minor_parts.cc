@@ -3,6 +3,7 @@
 
 #include "core/scene/bodies.h"
 #include "core/scene/disjoint_sets.h"
+#include "core/scene/pinhole.h"
 
 namespace whatsit {
 namespace {
@@ -10,8 +11,27 @@ namespace {
 constexpr float kMinAreaSquareMetres = 7e-4F;
 constexpr float kMinWidthMetres = 0.012F;
 constexpr size_t kMinCells = 10;
+constexpr float kMaxPlainSpread = 30;
 
-bool IsFurniture(const PartShape& part) { return part.length_metres > kMaxObjectMetres; }
+// The same material under more or less light.
+bool HasColourOf(const PartShape& part, const cv::Point3f& rgb) {
+  const float light = Length(part.mean_rgb) / (Length(rgb) + 1);
+  return part.colour_spread < kMaxPlainSpread && light > 0.6F && light < 1.6F &&
+         Length(part.mean_rgb - rgb * light) < 12;
+}
+
+bool IsFurniture(const PartShape& part) {
+  if (part.length_metres > kMaxObjectMetres) return true;
+  int in_sight = part.perimeter - part.beside_holes;
+  for (const auto& [other, border] : part.borders) in_sight -= border.hidden;
+  // Such as a shelf's side. An object meets the room at its foot only, unless it is low and flat.
+  const bool set_in = part.touching_room > (part.length_metres > 0.25F ? 0.33F : 0.45F) * in_sight;
+  const bool upright_board =
+      part.flat && part.clearance > 8 && part.colour_spread < kMaxPlainSpread;
+  // Such as a table's edge, or a place where the sensor bends it.
+  const bool ridge = part.clearance < 2.5F || part.length_metres > 8 * part.WidthMetres();
+  return (set_in && upright_board) || (ridge && HasColourOf(part, part.room_rgb));
+}
 
 bool IsSlight(const PartShape& part) {
   return part.area_square_metres < kMinAreaSquareMetres || part.WidthMetres() < kMinWidthMetres ||
@@ -42,11 +62,12 @@ std::vector<int> AbsorbMinorParts(std::span<const PartShape> parts) {
   // Each part joins one neighbour at most, so none makes a bridge between two objects.
   DisjointSets sets(count);
   for (const int own : order) {
-    if (IsFurniture(parts[own])) continue;
+    if (IsFurniture(parts[own]) && parts[own].cells.size() >= kMinCells) continue;
     int host = own;
     int strongest = 0;
     for (const auto& [other, border] : parts[own].borders) {
       if (sets.Root(other) == sets.Root(own)) continue;
+      if (IsFurniture(parts[other]) && !HasColourOf(parts[own], parts[other].mean_rgb)) continue;
       const int attachment = Attachment(parts[own], border, parts[other]);
       if (attachment <= strongest) continue;
       strongest = attachment;

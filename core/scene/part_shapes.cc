@@ -14,28 +14,49 @@ constexpr float kMinHollowness = 0.08F;
 // The shadow that an object throws in a depth picture is about this many cells wide.
 constexpr int kShadowCells = 3;
 
+// The length of the mean of unit normals.
+constexpr float kMinFlatness = 0.93F;
+
 // Normals part from each other on a bulge, and converge in a hollow.
-bool IsHollow(const PartShape& part, const PointGrid& grid) {
+void MeasureSurface(const PointGrid& grid, const Room& room, const cv::Mat3b& rgb,
+                    PartShape& part) {
+  const size_t stride = 1 + part.cells.size() / 200;
   float lean = 0;
   float reach = 0;
-  for (size_t i = 0; i < part.cells.size(); i += 1 + part.cells.size() / 200) {
-    const cv::Point3f normal = grid.NormalAt(part.cells[i]);
+  cv::Point3f normal_sum;
+  int normals = 0;
+  for (size_t i = 0; i < part.cells.size(); i += stride) {
+    const int cell = part.cells[i];
+    part.colour_spread +=
+        Length(ColourOf(cell, grid, rgb) - part.mean_rgb) * stride / part.cells.size();
+    part.clearance = std::max(part.clearance, room.Clearance(grid[cell]));
+    const cv::Point3f normal = grid.NormalAt(cell);
     if (normal == cv::Point3f()) continue;
-    const cv::Point3f offset = grid[part.cells[i]] - part.centroid;
+    const cv::Point3f offset = grid[cell] - part.centroid;
     lean += offset.dot(normal);
     reach += Length(offset);
+    normal_sum += normal;
+    ++normals;
   }
-  return lean < -kMinHollowness * reach;
+  part.hollow = lean < -kMinHollowness * reach;
+  part.flat = Length(normal_sum) >= kMinFlatness * normals;
 }
 
-void MeasureBorders(int own, const CellLabels& labels, const PointGrid& grid, PartShape& part) {
+void MeasureBorders(int own, const CellLabels& labels, const PointGrid& grid, const cv::Mat3b& rgb,
+                    PartShape& part) {
   for (const int cell : part.cells) {
     for (const int step : grid.Steps()) {
       int other = cell + step;
       if (labels.of_cell[other] == own) continue;
       ++part.perimeter;
+      if (labels.of_cell[other] == CellLabels::kRoom && grid.AreJoined(cell, other)) {
+        // The first cell of the room may still show the object's foot.
+        const int clear = grid.IsHole(other + step) ? other : other + step;
+        part.room_rgb += (ColourOf(clear, grid, rgb) - part.room_rgb) / ++part.touching_room;
+      }
       for (int i = 1; i < kShadowCells && grid.IsHole(other); ++i) other += step;
       const int label = labels.of_cell[other];
+      if (label == CellLabels::kHole) ++part.beside_holes;
       if (label < 0 || label == own) continue;
       Border& border = part.borders[label];
       if (other == cell + step && grid.AreJoined(cell, other)) {
@@ -56,7 +77,7 @@ cv::Point3f ColourOf(int cell, const PointGrid& grid, const cv::Mat3b& rgb) {
 }
 
 std::vector<PartShape> MeasureParts(const CellLabels& labels, const PointGrid& grid,
-                                    const cv::Mat3b& rgb) {
+                                    const Room& room, const cv::Mat3b& rgb) {
   std::vector<PartShape> parts;
   for (std::vector<int>& cells : labels.CellsByPart()) {
     PartShape& part = parts.emplace_back(PartShape{std::move(cells)});
@@ -73,8 +94,8 @@ std::vector<PartShape> MeasureParts(const CellLabels& labels, const PointGrid& g
       farthest = std::max(farthest, offset.dot(offset));
     }
     part.length_metres = 2 * std::sqrt(farthest) + cell_metres;
-    part.hollow = IsHollow(part, grid);
-    MeasureBorders(static_cast<int>(parts.size()) - 1, labels, grid, part);
+    MeasureSurface(grid, room, rgb, part);
+    MeasureBorders(static_cast<int>(parts.size()) - 1, labels, grid, rgb, part);
   }
   return parts;
 }

@@ -30,8 +30,18 @@ struct PartShape {
   float length_metres = 0;
   // Like the inside of a bowl.
   bool hollow = false;
-  // In sides of cells.
+  // One plane.
+  bool flat = false;
+  // The mean distance of its colours from their mean.
+  float colour_spread = 0;
+  // The greatest Room::Clearance of its points.
+  float clearance = 0;
+  // In sides of cells: all of it, that beside holes, and that which touches the room.
   int perimeter = 0;
+  int beside_holes = 0;
+  int touching_room = 0;
+  // Of the room where it touches.
+  cv::Point3f room_rgb;
   // By the other part's number.
   std::map<int, Border> borders;
 };
@@ -41,6 +51,6 @@ cv::Point3f ColourOf(int cell, const PointGrid& grid, const cv::Mat3b& rgb);
 
 // By the parts' numbers. Their cells must all have points.
 std::vector<PartShape> MeasureParts(const CellLabels& labels, const PointGrid& grid,
-                                    const cv::Mat3b& rgb);
+                                    const Room& room, const cv::Mat3b& rgb);
 
 }  // namespace whatsit

@@ -12,10 +12,10 @@ namespace whatsit {
 namespace {
 
 // A shelf shows a wall, two sides, a floor, and several boards from above or below.
-constexpr int kMaxPlanes = 10;
+constexpr int kMaxPlanes = 12;
 constexpr int kTrials = 16;
 constexpr int kJudges = 160;
-constexpr float kMinShare = 0.012F;
+constexpr float kMinShare = 0.008F;
 constexpr size_t kMinCells = 12;
 // The cosine of 30 degrees. Without it, a plane takes a slice of everything that it cuts.
 constexpr float kMinAgreement = 0.866F;

@@ -77,10 +77,16 @@ float PointGrid::EstimateNoise() const {
 
 cv::Point3f PointGrid::NormalAt(int cell) const {
   if (IsHole(cell)) return {};
-  for (const int step : Steps()) {
-    if (IsHole(cell + step) || !AreJoined(cell, cell + step)) return {};
-  }
   const int row = size_.width;
+  for (const int step : {1, row}) {
+    const float before = points_[cell - step].z;
+    const float after = points_[cell + step].z;
+    if (before == 0 || after == 0) return {};
+    if (AreJoined(cell, cell - step) && AreJoined(cell, cell + step)) continue;
+    // A board seen at a grazing angle is all steps, but even ones.
+    const float sag = points_[cell].z - 2 * before * after / (before + after);
+    if (std::abs(sag) > 0.1F * std::abs(after - before)) return {};
+  }
   return Normalised(
       (points_[cell + row] - points_[cell - row]).cross(points_[cell + 1] - points_[cell - 1]));
 }

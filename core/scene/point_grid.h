@@ -33,6 +33,11 @@ class PointGrid {
   // What to add to a cell's number for its four neighbours.
   std::array<int, 4> Steps() const { return {-1, 1, -size_.width, size_.width}; }
 
+  // How often a step to the right or down can be taken from a cell without leaving the grid.
+  int StepsToEdge(int cell, int step) const {
+    return (step == 1 ? size_.width - PlaceOf(cell).x : size_.height - PlaceOf(cell).y) - 1;
+  }
+
   // The width of a cell at a depth.
   float CellMetres(float depth_metres) const { return depth_metres * cell_slope_; }
   // How far this frame's noise takes hardly any point from its surface.

@@ -13,6 +13,9 @@ constexpr int kCells = 4800;
 // Normals between smaller cells are mostly noise.
 constexpr int kMinCellPixels = 3;
 constexpr float kMinPanelMetres = 0.5F;
+constexpr float kMinPanelWidthMetres = 0.05F;
+// The sine of 4 degrees.
+constexpr float kMinSlant = 0.07F;
 // A plane with this share of the picture's rim runs out of the picture.
 constexpr float kMinRimShare = 0.3F;
 // Objects hide a part of the panel that they stand on.
@@ -43,20 +46,18 @@ Panel PanelAround(const FlatCells& flat, std::span<const int> cells, const Point
           rectangle.size.height / 2};
 }
 
-// The largest stretch of a plane's cells that hangs together. Tops of boxes that happen to be
-// level are no table.
-std::vector<int> LargestStretch(const FlatCells& flat, const PointGrid& grid) {
+// The stretches of a plane's cells that hang together, the largest first. Tops of boxes that happen
+// to be level are no table.
+std::vector<std::vector<int>> Stretches(const FlatCells& flat, const PointGrid& grid) {
   cv::Mat1b marks = cv::Mat1b::zeros(grid.size());
   for (const int cell : flat.cells) marks(cell) = 255;
-  // Cells beside a hole or a step have no normal, and so are in no plane.
-  cv::dilate(marks, marks, cv::Mat());
-  cv::Mat1i stretches;
-  std::vector<int> sizes(cv::connectedComponents(marks, stretches, 8, CV_32S));
-  for (const int cell : flat.cells) ++sizes[stretches(cell)];
-  const auto largest = std::ranges::max_element(sizes) - sizes.begin();
-  std::vector<int> cells = flat.cells;
-  std::erase_if(cells, [&](int cell) { return stretches(cell) != largest; });
-  return cells;
+  // Cells beside a hole have no normal, and so are in no plane.
+  cv::morphologyEx(marks, marks, cv::MORPH_CLOSE, cv::Mat());
+  cv::Mat1i numbers;
+  std::vector<std::vector<int>> stretches(cv::connectedComponents(marks, numbers, 8, CV_32S));
+  for (const int cell : flat.cells) stretches[numbers(cell)].push_back(cell);
+  std::ranges::stable_sort(stretches, std::greater(), &std::vector<int>::size);
+  return stretches;
 }
 
 float RimShare(const FlatCells& flat, const PointGrid& grid) {
@@ -71,10 +72,36 @@ float RimShare(const FlatCells& flat, const PointGrid& grid) {
   return static_cast<float>(on_rim) / std::max(1, outer.area() - inner.area());
 }
 
-bool IsPanel(const FlatCells& flat, const PointGrid& grid) {
-  if (RimShare(flat, grid) > kMinRimShare) return true;
-  const Panel stretch = PanelAround(flat, LargestStretch(flat, grid), grid);
-  return 2 * std::max(stretch.half_length_metres, stretch.half_width_metres) > kMinPanelMetres;
+// The front edges of a shelf lie in one plane too, but more is seen through it than of it.
+bool IsSolid(const Panel& panel, const FlatCells& flat, const PointGrid& grid) {
+  constexpr int kStride = 3;
+  const float camera_height = panel.HeightOf({});
+  size_t behind = 0;
+  for (int cell = 0; cell < grid.cell_count(); cell += kStride) {
+    const float height = panel.HeightOf(grid[cell]);
+    if (height > -0.03F) continue;
+    if (panel.Spans(grid[cell] * (camera_height / (camera_height - height)), 0)) behind += kStride;
+  }
+  return behind < flat.cells.size();
+}
+
+std::optional<Panel> ToPanel(const FlatCells& flat, const PointGrid& grid) {
+  // Points along an object's silhouette lie in a plane through the camera.
+  if (-flat.normal.dot(Normalised(flat.centroid)) < kMinSlant) return std::nullopt;
+  const std::vector<std::vector<int>> stretches = Stretches(flat, grid);
+  if (RimShare(flat, grid) < kMinRimShare) {
+    const Panel largest = PanelAround(flat, stretches.front(), grid);
+    if (largest.LengthMetres() < kMinPanelMetres || largest.WidthMetres() < kMinPanelWidthMetres) {
+      return std::nullopt;
+    }
+  }
+  std::vector<int> cells;
+  for (const std::vector<int>& stretch : stretches) {
+    if (10 * stretch.size() < stretches.front().size()) break;
+    cells.insert(cells.end(), stretch.begin(), stretch.end());
+  }
+  const Panel panel = PanelAround(flat, cells, grid);
+  return IsSolid(panel, flat, grid) ? std::optional(panel) : std::nullopt;
 }
 
 }  // namespace
@@ -85,7 +112,7 @@ Room::Room(const Frame& frame) {
                        std::max(kMinCellPixels, CellPixelsFor(size, kCells)));
   noise_ = grid.NoiseMetres(1);
   for (const FlatCells& flat : FindPlanes(grid, kBendMetres)) {
-    if (IsPanel(flat, grid)) panels_.push_back(PanelAround(flat, flat.cells, grid));
+    if (const std::optional<Panel> panel = ToPanel(flat, grid)) panels_.push_back(*panel);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -16,6 +17,10 @@ inline constexpr float kMaxObjectMetres = 0.6F;
 struct Panel {
   // Positive on the camera's side.
   float HeightOf(const cv::Point3f& point) const { return normal.dot(point - centre); }
+
+  float LengthMetres() const { return 2 * std::max(half_length_metres, half_width_metres); }
+
+  float WidthMetres() const { return 2 * std::min(half_length_metres, half_width_metres); }
 
   // Whether the point is over or under the panel, or at most `margin_metres` beside it.
   bool Spans(const cv::Point3f& point, float margin_metres) const {

@@ -169,7 +169,12 @@ class Tracer {
 
 Outline TraceOutline(std::span<const int> cells, const CellLabels& labels, const PointGrid& grid,
                      const Room& room, const Frame& frame) {
-  return cells.empty() ? Outline() : Tracer(cells, labels, grid, room, frame).Trace();
+  if (cells.empty()) return {};
+  const Outline outline = Tracer(cells, labels, grid, room, frame).Trace();
+  // Where colour takes away most of what depth gave, that was a ripple of the room.
+  const size_t pixels_of_cells = cells.size() * grid.cell_pixels() * grid.cell_pixels();
+  return outline.box.empty() || cv::countNonZero(outline.mask) < 0.4 * pixels_of_cells ? Outline()
+                                                                                       : outline;
 }
 
 }  // namespace whatsit

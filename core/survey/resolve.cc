@@ -13,7 +13,7 @@
 namespace whatsit {
 namespace {
 
-constexpr int kMaxDoubtfulBodies = 4;
+constexpr int kMaxDoubtfulBodies = 3;
 // Other ways to join or part pieces that are tried: for one unnamed body, and in a whole frame.
 constexpr size_t kMaxWaysPerBody = 6;
 constexpr int kMaxWays = 30;
@@ -50,6 +50,7 @@ class Resolver {
     for (const Group& body : bodies) RETURN_IF_ERROR(Try(body));
     int ways = 0;
     for (const Group& body : bodies) {
+      if (IsDoubtful(body)) continue;
       for (const Group& way : OtherWays(body)) {
         if (IsAccountedFor(body) || ways == kMaxWays) break;
         ways += tried_.contains(way) ? 0 : 1;
@@ -141,7 +142,7 @@ class Resolver {
     offer(grown(body));
     for (const int other : BodiesBeside(body)) offer(Union(body, bodies_.at(other)));
     offer(grown(grown(body)));
-    if (IsDoubtful(body)) return ways;
+
     for (const int piece : body) {
       const Group rest = Without(body, {piece});
       if (std::min(Area(rest), Area({piece})) < kMinShareOfBody * Area(body)) continue;

@@ -24,3 +24,5 @@ whatsit_library(videos
   SOURCES videos.cc
   PUBLIC whatsit::base system::opencv_core
   PRIVATE whatsit::sources whatsit::video_decoding absl::cleanup)
+
+whatsit_library(labelled_frames SOURCES labelled_frames.cc PUBLIC whatsit::render whatsit::survey)
