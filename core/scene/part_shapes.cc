@@ -11,9 +11,8 @@ namespace {
 constexpr float kCloseMetres = 0.04F;
 // The mean sine by which normals lean towards the centroid.
 constexpr float kMinHollowness = 0.08F;
-// The shadow that an object throws in a depth picture is about this many cells wide.
-constexpr int kShadowCells = 3;
-
+// Parts border on each other across a shadow in the depth picture, or a stretch too low to see.
+constexpr int kMaxGapCells = PointGrid::kBorder;
 // The length of the mean of unit normals.
 constexpr float kMinFlatness = 0.93F;
 
@@ -54,9 +53,9 @@ void MeasureBorders(int own, const CellLabels& labels, const PointGrid& grid, co
         const int clear = grid.IsHole(other + step) ? other : other + step;
         part.room_rgb += (ColourOf(clear, grid, rgb) - part.room_rgb) / ++part.touching_room;
       }
-      for (int i = 1; i < kShadowCells && grid.IsHole(other); ++i) other += step;
+      if (grid.IsHole(other)) ++part.beside_holes;
+      for (int i = 1; i < kMaxGapCells && labels.of_cell[other] < 0; ++i) other += step;
       const int label = labels.of_cell[other];
-      if (label == CellLabels::kHole) ++part.beside_holes;
       if (label < 0 || label == own) continue;
       Border& border = part.borders[label];
       if (other == cell + step && grid.AreJoined(cell, other)) {

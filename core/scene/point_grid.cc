@@ -69,10 +69,10 @@ float PointGrid::EstimateNoise() const {
         std::abs(1 / points_[cell - 1].z + 1 / points_[cell + 1].z - 2 / points_[cell].z));
   }
   if (bends.empty()) return kMinNoise;
-  const auto median = bends.begin() + bends.size() / 2;
-  std::ranges::nth_element(bends, median);
-  // That median is 1.65 deviations of a point.
-  return std::clamp(1.8F * *median, kMinNoise, kMaxNoise);
+  // A low quantile, because clutter bends too. This one is 0.94 deviations of a point.
+  const auto low = bends.begin() + bends.size() * 3 / 10;
+  std::ranges::nth_element(bends, low);
+  return std::clamp(3.2F * *low, kMinNoise, kMaxNoise);
 }
 
 cv::Point3f PointGrid::NormalAt(int cell) const {

@@ -23,16 +23,23 @@ constexpr float kMarginMetres = 0.12F;
 // The cosine of 12 degrees.
 constexpr float kMinParallel = 0.978F;
 
+// The ends of each run of cells along a row have the same hull as all of them.
+std::vector<int> RunEnds(std::span<const int> cells) {
+  std::vector<int> ends;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (i == 0 || i + 1 == cells.size() || cells[i - 1] + 2 != cells[i + 1]) ends.push_back(cells[i]);
+  }
+  return ends;
+}
+
 Panel PanelAround(const FlatCells& flat, std::span<const int> cells, const PointGrid& grid) {
   const cv::Point3f& normal = flat.normal;
   const cv::Point3f u = Normalised(
       normal.cross(std::abs(normal.x) < 0.7F ? cv::Point3f(1, 0, 0) : cv::Point3f(0, 1, 0)));
   const cv::Point3f v = normal.cross(u);
   std::vector<cv::Point2f> places;
-  // The ends of each run of cells have the same hull as all of them.
-  for (size_t i = 0; i < cells.size(); ++i) {
-    if (i > 0 && i + 1 < cells.size() && cells[i - 1] + 2 == cells[i + 1]) continue;
-    const cv::Point3f offset = grid[cells[i]] - flat.centroid;
+  for (const int cell : RunEnds(cells)) {
+    const cv::Point3f offset = grid[cell] - flat.centroid;
     places.emplace_back(offset.dot(u), offset.dot(v));
   }
   const cv::RotatedRect rectangle = cv::minAreaRect(places);
@@ -73,16 +80,18 @@ float RimShare(const FlatCells& flat, const PointGrid& grid) {
 }
 
 // The front edges of a shelf lie in one plane too, but more is seen through it than of it.
-bool IsSolid(const Panel& panel, const FlatCells& flat, const PointGrid& grid) {
-  constexpr int kStride = 3;
-  const float camera_height = panel.HeightOf({});
+bool IsSolid(const Panel& panel, std::span<const int> cells, const PointGrid& grid) {
+  std::vector<cv::Point> places;
+  for (const int cell : RunEnds(cells)) places.push_back(grid.PlaceOf(cell));
+  std::vector<cv::Point> hull;
+  cv::convexHull(places, hull);
+  cv::Mat1b within = cv::Mat1b::zeros(grid.size());
+  cv::fillConvexPoly(within, hull, 255);
   size_t behind = 0;
-  for (int cell = 0; cell < grid.cell_count(); cell += kStride) {
-    const float height = panel.HeightOf(grid[cell]);
-    if (height > -0.03F) continue;
-    if (panel.Spans(grid[cell] * (camera_height / (camera_height - height)), 0)) behind += kStride;
+  for (int cell = 0; cell < grid.cell_count(); ++cell) {
+    behind += within.data[cell] != 0 && panel.HeightOf(grid[cell]) < -0.03F ? 1 : 0;
   }
-  return behind < flat.cells.size();
+  return behind < cells.size();
 }
 
 std::optional<Panel> ToPanel(const FlatCells& flat, const PointGrid& grid) {
@@ -101,7 +110,7 @@ std::optional<Panel> ToPanel(const FlatCells& flat, const PointGrid& grid) {
     cells.insert(cells.end(), stretch.begin(), stretch.end());
   }
   const Panel panel = PanelAround(flat, cells, grid);
-  return IsSolid(panel, flat, grid) ? std::optional(panel) : std::nullopt;
+  return IsSolid(panel, cells, grid) ? std::optional(panel) : std::nullopt;
 }
 
 }  // namespace
