@@ -10,7 +10,6 @@
 namespace whatsit {
 namespace {
 
-constexpr float kStrangerShare = 0.1F;
 constexpr float kDisturbedShare = 0.35F;
 // The rendered trials count as much as those of this many taught objects.
 constexpr float kPriorObjects = 12;
@@ -80,7 +79,7 @@ Vector Regress(const std::vector<WeightedTrial>& trials, Calibration::Regression
 }  // namespace
 
 Calibration Calibration::Fit(std::span<const Trial> taught, int object_count,
-                             std::span<const Trial> prior) {
+                             std::span<const Trial> prior, float stranger_share) {
   // One object has no strangers to offer, and objects with one view have no new views.
   const auto prior_share = [&](bool stranger) {
     const bool offered = std::ranges::count(taught, stranger, &Trial::stranger) > 0;
@@ -96,7 +95,7 @@ Calibration Calibration::Fit(std::span<const Trial> taught, int object_count,
 
   const float disturbed_share = kDisturbedShare * object_count / (kDamageObjects + object_count);
   const auto disturbed = [&](const Trial& t) { return Share(t.disturbed, disturbed_share); };
-  const auto stranger = [](const Trial& t) { return Share(t.stranger, kStrangerShare); };
+  const auto stranger = [&](const Trial& t) { return Share(t.stranger, stranger_share); };
   Matrix coefficients(kRegressions, kTerms);
   coefficients << Regress(trials, kIsDisturbed, &Trial::disturbed, disturbed),
       Regress(trials, kInstanceIfClean, &Trial::instance_right,

@@ -47,10 +47,10 @@ struct Calibration {
   static constexpr int kTerms = 6;
 
   // `taught` are trials on the user's objects, of which there are `object_count`. `prior` are
-  // trials on rendered ones, which count for more the fewer those are. Both are weighted as if one
-  // picture in ten showed a stranger.
+  // trials on rendered ones, which count for more the fewer those are. Both are weighted as if
+  // `stranger_share` of all pictures showed a stranger.
   static Calibration Fit(std::span<const Trial> taught, int object_count,
-                         std::span<const Trial> prior);
+                         std::span<const Trial> prior, float stranger_share);
 
   float InstanceProbability(const Evidence& evidence) const;
   // That the category is right, given that the instance is not.

@@ -20,6 +20,9 @@ using Phase = FitProgress::Phase;
 // Each use of randomness has a stream of its own, so that a change to one leaves the others alone.
 enum Stream { kSpecimens, kCopies, kCodebooks, kEmbedders, kTree };
 
+// By tier. The second gives every stranger another chance of a name, and must expect more of them.
+constexpr float kStrangerShares[] = {0.1F, 0.3F};
+
 std::vector<int> Indices(int count) {
   std::vector<int> indices(count);
   std::iota(indices.begin(), indices.end(), 0);
@@ -267,11 +270,13 @@ class Trainer {
     for (int tier = 0; tier < tiers; ++tier) {
       RETURN_IF_ERROR(progress_.Report(static_cast<double>(tier) / tiers));
       const std::vector<Trial> prior = Try(decoys_, {}, {tier});
+      const auto fit = [&](std::span<const Trial> trials) {
+        return Calibration::Fit(trials, taught_.count, prior, kStrangerShares[tier]);
+      };
       std::vector<Trial> taught = Try(taught_, decoys_, {tier});
-      const Calibration by_colour = Calibration::Fit(taught, taught_.count, prior);
+      const Calibration by_colour = fit(taught);
       if (has_depth) taught = Try(taught_, decoys_, {tier, /*depth=*/true});
-      parts.calibrations.push_back(
-          {by_colour, has_depth ? Calibration::Fit(taught, taught_.count, prior) : by_colour});
+      parts.calibrations.push_back({by_colour, has_depth ? fit(taught) : by_colour});
       // The folds answer by rescoring, so their accuracy is not that of a greedy model.
       const std::optional<double> accuracy = HeldOutAccuracy(taught);
       if (accuracy && !parts.greedy) progress_.state().validation_accuracy = accuracy;

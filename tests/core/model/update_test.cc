@@ -52,6 +52,22 @@ TEST(UpdateModel, LearnsANewCategoryAndForgetsNothing) {
   EXPECT_EQ(Name(*Studio().model, 12), "");
 }
 
+TEST(UpdateModel, TheSameThresholdServesAfterAnUpdateAndAfterARefit) {
+  const TrainingSet set = TurnedSet(kStudioObjects + 4);
+  for (const auto& fitted : {UpdateModel(*Studio().model, set, {}), FitModel(set, {.seed = 5})}) {
+    const auto named = [&](int first, int count) {
+      int sum = 0;
+      for (int object = first; object < first + count; ++object) {
+        for (const float angle : {50.F, 200.F})
+          sum += fitted->model->Recognize(Photograph(object, angle), {})->instance_known;
+      }
+      return sum;
+    };
+    EXPECT_GE(named(0, set.size()), 22);
+    EXPECT_EQ(named(set.size(), 20), 0);
+  }
+}
+
 TEST(UpdateModel, TeachesTheTreeItselfTheNewObject) {
   ASSERT_OK_AND_ASSIGN(const FittedModel greedy,
                        UpdateModel(*Studio().model, With({Turned(12)}), {.greedy = true}));
