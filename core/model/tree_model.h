@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/model/model.h"
+#include "core/model/search_index.h"
 #include "core/model/tree_parts.h"
 
 namespace whatsit {
@@ -25,6 +26,8 @@ class TreeModel final : public Model {
   absl::StatusOr<Recognition> Recognize(const Sighting& sighting,
                                         const RecognizeOptions& options) const override;
   std::string BackboneChecksum() const override;
+  absl::StatusOr<std::vector<Recognition>> Search(const Frame& frame,
+                                                  const RecognizeOptions& options) const override;
   std::vector<std::string> ObjectIds() const override;
   std::shared_ptr<const Model> Without(const std::set<std::string>& object_ids) const override;
   std::vector<Chunk> ToChunks(const Model* base) const override;
@@ -54,6 +57,7 @@ class TreeModel final : public Model {
   std::vector<Gallery> galleries_;  // By tier.
   Grouping trunk_;
   bool has_depth_;
+  SearchIndex search_index_;
 };
 
 }  // namespace whatsit
