@@ -28,7 +28,7 @@ class PngReader {
   PngReader& operator=(const PngReader&) = delete;
   ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  absl::StatusOr<codec::StoredImage> Read(codec::SizeCheck check_size) {
+  absl::StatusOr<cv::Mat> Read(codec::SizeCheck check_size) {
     if (info_ == nullptr) return absl::ResourceExhaustedError("no memory to decode a PNG");
     RETURN_IF_ERROR(Try([this] { ReadHeader(); }));
     const int64_t width = png_get_image_width(png_, info_);
@@ -39,7 +39,7 @@ class PngReader {
     cv::Mat samples(static_cast<int>(height), static_cast<int>(width),
                     CV_MAKETYPE(depth, png_get_channels(png_, info_)));
     RETURN_IF_ERROR(Try([&] { ReadRows(samples); }));
-    return codec::StoredImage{.samples = samples, .orientation = Orientation()};
+    return samples;
   }
 
  private:
@@ -52,10 +52,8 @@ class PngReader {
 
   void ReadHeader() {
     png_set_read_fn(png_, this, Supply);
-    // Skips text and colour profiles, which may inflate to any size.
+    // Skips text, colour profiles and EXIF data, which get all the memory that they ask for.
     png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT,
-                                reinterpret_cast<png_const_bytep>("eXIf"), 1);
     // The caller's limits are lower, and explain themselves.
     png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_read_info(png_, info_);
@@ -78,13 +76,6 @@ class PngReader {
     }
     allowance_ = unread_.size();
     png_read_end(png_, info_);
-  }
-
-  int Orientation() const {
-    png_uint_32 size = 0;
-    png_bytep exif = nullptr;
-    png_get_eXIf_1(png_, info_, &size, &exif);
-    return codec::ExifOrientation({reinterpret_cast<const char*>(exif), size});
   }
 
   static void Supply(png_structp png, png_bytep out, size_t size) {
@@ -111,6 +102,18 @@ class PngReader {
   int passes_ = 1;
 };
 
+// Empty if there is none.
+std::string_view FindExif(std::string_view bytes) {
+  constexpr size_t kSignatureBytes = 8;
+  // Each chunk has a length and a type before its data, and a checksum after it.
+  for (size_t at = kSignatureBytes; at + 8 <= bytes.size();) {
+    const size_t size = png_get_uint_32(reinterpret_cast<png_const_bytep>(bytes.data() + at));
+    if (bytes.substr(at + 4, 4) == "eXIf") return bytes.substr(at + 8, size);
+    at += size + 12;
+  }
+  return {};
+}
+
 absl::StatusOr<png_uint_32> PngFormat(int type) {
   switch (type) {
     case CV_8UC1:
@@ -129,7 +132,8 @@ absl::StatusOr<png_uint_32> PngFormat(int type) {
 }  // namespace
 
 absl::StatusOr<codec::StoredImage> codec::ReadPng(std::string_view bytes, SizeCheck check_size) {
-  return PngReader(bytes).Read(check_size);
+  ASSIGN_OR_RETURN(const cv::Mat samples, PngReader(bytes).Read(check_size));
+  return StoredImage{.samples = samples, .orientation = ExifOrientation(FindExif(bytes))};
 }
 
 absl::StatusOr<std::string> EncodePng(const cv::Mat& samples) {

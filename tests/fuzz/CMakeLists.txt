@@ -13,6 +13,7 @@ function(whatsit_fuzzer name)
   endif()
 endfunction()
 
+whatsit_fuzzer(backup whatsit::backup whatsit::programs)
 whatsit_fuzzer(manifest whatsit::dataset)
 whatsit_fuzzer(pattern whatsit::dataset)
 whatsit_fuzzer(picture whatsit::picture_writers)
@@ -21,7 +22,7 @@ whatsit_fuzzer(raw_image whatsit::image)
 # The fuzzers share a build with the sanitized tests. So that those stay quick, only the libraries
 # that parse report their coverage, and not those that compute.
 if(WHATSIT_FUZZERS)
-  foreach(library codec dataset image)
+  foreach(library backup codec dataset image model)
     target_compile_options(whatsit_${library} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
 endif()

@@ -120,6 +120,16 @@ TEST(PictureLimits, AJpegMayHaveAMillionEmptyMarkers) {
   EXPECT_EQ(picture.rgb.size(), cv::Size(64, 96));
 }
 
+// Only AddressSanitizer makes the failure of such an allocation show.
+TEST(PictureLimits, APngChunkGetsNoMemoryForTheLengthThatItClaims) {
+  const MemoryCap cap;
+  for (const char* type : {"eXIf", "iCCP", "tEXt", "sPLT"}) {
+    EXPECT_THAT(DecodePicture(PngHeader(2, 2) + "\x7F\0\0\0"s + type + "MM"),
+                FailsWith(kInvalid, "truncated"))
+        << type;
+  }
+}
+
 TEST(PictureLimits, APngMayNotInflateFarPastItsPixels) {
   const std::string zeros(1 << 20, '\0');
   std::string stream(compressBound(zeros.size()), '\0');
