@@ -6,6 +6,9 @@ find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
 
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec libavdevice libavformat libavutil libswscale)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+
 pkg_check_modules(grpc REQUIRED IMPORTED_TARGET grpc++)
 find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
 whatsit_find_library(grpc++_reflection grpcpp/ext/proto_server_reflection_plugin.h)

@@ -1,3 +1,7 @@
+add_subdirectory(access)
+add_subdirectory(admission)
+add_subdirectory(observe)
+add_subdirectory(http)
 add_subdirectory(convert)
 add_subdirectory(store)
 add_subdirectory(registry)
@@ -6,11 +10,11 @@ add_subdirectory(backup)
 add_subdirectory(rpc)
 
 whatsit_library(server_startup
-  SOURCES flags.cc logging.cc
+  SOURCES backbone_folder.cc flags.cc
   PUBLIC whatsit::rpc
-  PRIVATE CLI11::CLI11 PkgConfig::grpc spdlog::spdlog TBB::tbb)
+  PRIVATE whatsit::backbone CLI11::CLI11 TBB::tbb)
 set_property(SOURCE flags.cc PROPERTY COMPILE_DEFINITIONS WHATSIT_VERSION="${PROJECT_VERSION}")
 
 whatsit_program(whatsit-server
   SOURCES main.cc
-  PRIVATE whatsit::convert whatsit::server_startup spdlog::spdlog TBB::tbb)
+  PRIVATE whatsit::convert whatsit::server_startup PkgConfig::grpc TBB::tbb)

@@ -63,6 +63,12 @@ std::shared_ptr<grpc::ChannelCredentials> ChannelCredentials(const Credentials& 
                                .pem_cert_chain = credentials.certificate_pem});
 }
 
+// The second is gRPC's own refusal, when a burst has taken all of the server's threads.
+bool IsBusy(const grpc::Status& status, const grpc::ClientContext& context) {
+  return context.GetServerTrailingMetadata().contains(v1::kBusyKey) ||
+         status.error_message() == "Server Threadpool Exhausted";
+}
+
 // So that robots which were refused together do not come back together.
 std::chrono::microseconds Jittered(std::chrono::microseconds pause) {
   return std::chrono::microseconds(absl::Uniform(absl::BitGen(), pause.count() / 2, pause.count()));
@@ -138,7 +144,7 @@ absl::Status Connection::Run(absl::FunctionRef<Outcome(Stub&, grpc::ClientContex
 Connection::Clock::duration Connection::Patience(const Outcome& outcome,
                                                  const grpc::ClientContext& context) const {
   if (outcome.repeat == Repeat::kNever) return {};
-  if (context.GetServerTrailingMetadata().contains(v1::kBusyKey)) return options_.busy_patience;
+  if (IsBusy(outcome.status, context)) return options_.busy_patience;
   // A server that stops cancels the calls that it has not begun.
   const bool broke = outcome.status.error_code() == grpc::StatusCode::UNAVAILABLE ||
                      outcome.status.error_code() == grpc::StatusCode::CANCELLED;

@@ -37,12 +37,6 @@ const char* NextStep(const absl::Status& status, const Credentials& credentials)
 
 absl::Status Explain(const absl::Status& status, const std::string& address,
                      const ClientOptions& options) {
-  if (absl::StrContains(status.message(), "Failed to create secure client channel") ||
-      absl::StrContains(status.message(), "Empty update")) {
-    return absl::InvalidArgumentError(
-        "cannot set up TLS; check that the certificates are whole, and that the key belongs to "
-        "the client's certificate and has no passphrase");
-  }
   switch (status.code()) {
     case absl::StatusCode::kUnavailable:
       return absl::UnavailableError(absl::StrFormat("cannot reach the server at %s (%s); %s",

@@ -1,4 +1,4 @@
 whatsit_library(convert
-  SOURCES exceptions.cc sighting.cc
+  SOURCES exceptions.cc failure_text.cc sighting.cc
   PUBLIC whatsit::image whatsit::messages
-  PRIVATE whatsit::codec)
+  PRIVATE whatsit::codec whatsit::dataset)

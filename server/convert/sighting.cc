@@ -1,9 +1,11 @@
 #include "server/convert/sighting.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <utility>
 
+#include "absl/strings/str_format.h"
 #include "core/base/status.h"
 #include "core/codec/decode.h"
 #include "core/image/raw_image.h"
@@ -51,6 +53,26 @@ absl::StatusOr<std::optional<double>> DepthScale(const v1::Frame& frame) {
   return absl::InvalidArgumentError("the depth scale must be a positive number of metres per unit");
 }
 
+// The tolerance takes a vector that was typed with two decimals, but not an accelerometer's
+// reading, which may point either way.
+absl::StatusOr<cv::Vec3f> ToUp(const v1::Vector3& up) {
+  constexpr double kTolerance = 0.05;
+  const cv::Vec3d direction(up.x(), up.y(), up.z());
+  const double length = std::sqrt(direction.dot(direction));
+  if (std::abs(length - 1) <= kTolerance) return direction / length;
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "up has the length %g; it must be a unit vector against gravity, such as (0, -1, 0) for a "
+      "level camera",
+      length));
+}
+
+int64_t PixelsOf(const v1::Image& image) {
+  if (image.has_encoded()) return CountPixels(image.encoded()).value_or(0);
+  const int64_t width = image.raw().width();
+  const int64_t height = image.raw().height();
+  return image.has_raw() && CheckImageSize(width, height).ok() ? width * height : 0;
+}
+
 }  // namespace
 
 absl::StatusOr<Sighting> DecodeFrame(const v1::Frame& frame) {
@@ -60,6 +82,9 @@ absl::StatusOr<Sighting> DecodeFrame(const v1::Frame& frame) {
   Sighting whole;
   if (frame.has_camera()) {
     ASSIGN_OR_RETURN(whole.frame.camera, ToCamera(frame.camera()));
+  }
+  if (frame.has_up()) {
+    ASSIGN_OR_RETURN(whole.frame.up, ToUp(frame.up()));
   }
   ASSIGN_OR_RETURN(const std::optional<double> depth_scale, DepthScale(frame));
   ASSIGN_OR_RETURN(Picture picture, Decode(frame.image(), DecodePicture, PictureFromRaw));
@@ -87,6 +112,15 @@ absl::StatusOr<Sighting> SelectRegion(Sighting whole, const v1::Region& region) 
 absl::StatusOr<Sighting> DecodeSighting(const v1::Frame& frame, const v1::Region& region) {
   ASSIGN_OR_RETURN(Sighting whole, DecodeFrame(frame));
   return SelectRegion(std::move(whole), region);
+}
+
+PixelTally::PixelTally(const v1::Frame& frame)
+    : largest_(PixelsOf(frame.image())), depth_(PixelsOf(frame.depth())) {}
+
+void PixelTally::Add(const v1::Region& region) {
+  const int64_t pixels = PixelsOf(region.mask());
+  largest_ = std::max(largest_, pixels);
+  masks_ += pixels;
 }
 
 }  // namespace whatsit::server

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "absl/status/statusor.h"
 #include "core/image/frame.h"
 #include "whatsit/v1/image.pb.h"
@@ -17,5 +19,22 @@ absl::StatusOr<Sighting> SelectRegion(Sighting whole, const v1::Region& region);
 
 // Both steps.
 absl::StatusOr<Sighting> DecodeSighting(const v1::Frame& frame, const v1::Region& region);
+
+// How many pixels decoding a frame and its regions will hold at once, told from the images'
+// headers. An image that decoding will refuse counts for nothing.
+class PixelTally {
+ public:
+  explicit PixelTally(const v1::Frame& frame);
+
+  void Add(const v1::Region& region);
+
+  // A decoded mask takes about an eighth of a picture's memory, but as much while it is decoded.
+  int64_t total() const { return largest_ + depth_ + masks_ / 8; }
+
+ private:
+  int64_t largest_;
+  int64_t depth_;
+  int64_t masks_ = 0;
+};
 
 }  // namespace whatsit::server

@@ -1,6 +1,8 @@
 whatsit_library(rpc
-  SOURCES answer.cc listen_address.cc paging.cc recognize.cc server.cc service.cc
-          service_models.cc service_objects.cc view_intake.cc
-  PUBLIC whatsit::training
-  PRIVATE whatsit::convert whatsit::service system::grpc++_reflection spdlog::spdlog)
-set_property(SOURCE service.cc PROPERTY COMPILE_DEFINITIONS WHATSIT_VERSION="${PROJECT_VERSION}")
+  SOURCES answer.cc backend.cc call.cc doorkeeper.cc guards.cc listener.cc methods.cc
+          model_details.cc paging.cc recognizer.cc server.cc service.cc service_files.cc
+          service_frames.cc service_models.cc service_objects.cc view_intake.cc watcher.cc
+  PUBLIC whatsit::backup whatsit::http whatsit::observe whatsit::survey whatsit::training
+  PRIVATE whatsit::convert whatsit::scene whatsit::security whatsit::service
+          system::grpc++_reflection)
+set_property(SOURCE backend.cc PROPERTY COMPILE_DEFINITIONS WHATSIT_VERSION="${PROJECT_VERSION}")

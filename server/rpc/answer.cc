@@ -26,6 +26,42 @@ void WriteBox(const cv::Rect& rect, v1::Box& box) {
   box.set_height(rect.height);
 }
 
+v1::RecognizeResponse::SceneMethod ToMethod(SceneSurvey::Method method) {
+  switch (method) {
+    case SceneSurvey::Method::kDepth:
+      return v1::RecognizeResponse::DEPTH;
+    case SceneSurvey::Method::kBackdrop:
+      return v1::RecognizeResponse::BACKDROP;
+    case SceneSurvey::Method::kSearch:
+      return v1::RecognizeResponse::SEARCH;
+  }
+  return v1::RecognizeResponse::SCENE_METHOD_UNSPECIFIED;
+}
+
+void WriteMask(const cv::Mat1b& mask, v1::RawImage& raw) {
+  raw.set_encoding("mono8");
+  raw.set_width(mask.cols);
+  raw.set_height(mask.rows);
+  raw.set_step(mask.cols);
+  raw.mutable_data()->reserve(mask.total());
+  for (int row = 0; row < mask.rows; ++row)
+    raw.mutable_data()->append(mask.ptr<char>(row), mask.cols);
+}
+
+void WriteXyz(const auto& value, auto& message) {
+  message.set_x(value.x);
+  message.set_y(value.y);
+  message.set_z(value.z);
+}
+
+void WritePlacement(const SurveyedObject& object, v1::RecognizedObject& answer) {
+  if (object.position_metres) WriteXyz(*object.position_metres, *answer.mutable_position());
+  if (object.extent_metres) WriteXyz(*object.extent_metres, *answer.mutable_extent());
+  if (!object.orientation) return;
+  WriteXyz(*object.orientation, *answer.mutable_orientation());
+  answer.mutable_orientation()->set_w(object.orientation->w);
+}
+
 void WritePose(const PoseEstimate& pose, v1::RecognizedObject& answer) {
   answer.set_angle_degrees(pose.angle_degrees);
   if (pose.angle_stddev_degrees) answer.set_angle_stddev_degrees(*pose.angle_stddev_degrees);
@@ -65,9 +101,13 @@ void WriteStep(const PathStep& step, v1::PathStep& out) {
 
 }  // namespace
 
-void WriteAnswer(const Recognition& recognition, const ObjectNames& names, const AnswerParts& parts,
+void WriteAnswer(const SurveyedObject& object, const ObjectNames& names, const AnswerParts& parts,
                  v1::RecognizedObject& answer) {
+  const Recognition& recognition = object.recognition;
   WriteBox(recognition.box, *answer.mutable_box());
+  if (!object.mask.empty()) WriteMask(object.mask, *answer.mutable_mask());
+  WritePlacement(object, answer);
+  answer.set_used_backbone(recognition.used_backbone);
   WriteKnown(recognition, names, answer);
   const size_t count = std::min<size_t>(parts.max_candidates, recognition.candidates.size());
   for (const Candidate& candidate : std::span(recognition.candidates).first(count)) {
@@ -76,6 +116,15 @@ void WriteAnswer(const Recognition& recognition, const ObjectNames& names, const
   }
   if (!parts.path) return;
   for (const PathStep& step : recognition.path) WriteStep(step, *answer.add_path());
+}
+
+void WriteScene(const SceneSurvey& scene, const ObjectNames& names, const AnswerParts& parts,
+                v1::RecognizeResponse& response) {
+  response.set_scene_method(ToMethod(scene.method));
+  response.set_truncated(scene.truncated);
+  for (const SurveyedObject& object : scene.objects) {
+    WriteAnswer(object, names, parts, *response.add_objects());
+  }
 }
 
 }  // namespace whatsit::server

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/recognition.h"
+#include "core/survey/survey.h"
 #include "server/store/object_store.h"
 #include "whatsit/v1/recognition.pb.h"
 
@@ -13,9 +13,13 @@ struct AnswerParts {
   bool path = false;
 };
 
-// Puts a recognition in the API's terms: names for ids, and nothing in the answer that is a guess.
+// Puts an object in the API's terms: names for ids, and nothing in the answer that is a guess.
 // `names` has every candidate's object.
-void WriteAnswer(const Recognition& recognition, const ObjectNames& names, const AnswerParts& parts,
+void WriteAnswer(const SurveyedObject& object, const ObjectNames& names, const AnswerParts& parts,
                  v1::RecognizedObject& answer);
+
+// The same for all objects of a scene.
+void WriteScene(const SceneSurvey& scene, const ObjectNames& names, const AnswerParts& parts,
+                v1::RecognizeResponse& response);
 
 }  // namespace whatsit::server

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "server/registry/registry.h"
-#include "server/rpc/work_slots.h"
-#include "server/training/trainer.h"
+#include "absl/functional/function_ref.h"
+#include "server/rpc/backend.h"
+#include "server/rpc/call.h"
 #include "whatsit/v1/object_database.grpc.pb.h"
 
 namespace whatsit::server {
@@ -10,12 +10,10 @@ namespace whatsit::server {
 // The handlers of whatsit.v1.ObjectDatabase. None lets an exception out.
 class ObjectDatabaseService final : public v1::ObjectDatabase::Service {
  public:
-  // What the pointers point to outlives the service. At most `threads` recognitions run at once.
-  ObjectDatabaseService(ObjectStore* objects, const ModelStore* models, Registry* registry,
-                        Trainer* trainer, int threads);
+  // `doorkeeper` outlives the service.
+  ObjectDatabaseService(const Backend& backend, Doorkeeper* doorkeeper)
+      : backend_(backend), doorkeeper_(doorkeeper) {}
 
-  grpc::Status Recognize(grpc::ServerContext* context, const v1::RecognizeRequest* request,
-                         v1::RecognizeResponse* response) override;
   grpc::Status Train(grpc::ServerContext* context, const v1::TrainRequest* request,
                      grpc::ServerWriter<v1::TrainResponse>* writer) override;
   grpc::Status FollowTraining(grpc::ServerContext* context,
@@ -26,6 +24,13 @@ class ObjectDatabaseService final : public v1::ObjectDatabase::Service {
                               v1::CancelTrainingResponse* response) override;
   grpc::Status GetStatus(grpc::ServerContext* context, const v1::GetStatusRequest* request,
                          v1::ServerStatus* response) override;
+
+  // In service_frames.cc.
+  grpc::Status Recognize(grpc::ServerContext* context, const v1::RecognizeRequest* request,
+                         v1::RecognizeResponse* response) override;
+  grpc::Status Watch(
+      grpc::ServerContext* context,
+      grpc::ServerReaderWriter<v1::WatchResponse, v1::WatchRequest>* stream) override;
 
   // In service_objects.cc.
   grpc::Status AddObjects(grpc::ServerContext* context,
@@ -59,21 +64,26 @@ class ObjectDatabaseService final : public v1::ObjectDatabase::Service {
                            google::protobuf::Empty* response) override;
   grpc::Status DeleteModel(grpc::ServerContext* context, const v1::DeleteModelRequest* request,
                            google::protobuf::Empty* response) override;
+
+  // In service_files.cc.
   grpc::Status ExportModel(grpc::ServerContext* context, const v1::ExportModelRequest* request,
                            grpc::ServerWriter<v1::ArchivePiece>* writer) override;
   grpc::Status ImportModel(grpc::ServerContext* context,
                            grpc::ServerReader<v1::ArchivePiece>* reader,
                            v1::ModelDetails* response) override;
+  grpc::Status Backup(grpc::ServerContext* context, const v1::BackupRequest* request,
+                      grpc::ServerWriter<v1::BackupResponse>* writer) override;
+  grpc::Status Restore(grpc::ServerContext* context, grpc::ServerReader<v1::RestoreRequest>* reader,
+                       v1::BackupSummary* response) override;
 
  private:
-  // Runs the body of a handler, and logs a failure that is the server's own.
-  static grpc::Status Handle(absl::FunctionRef<absl::Status()> body);
+  // Every handler is one call of this, with its own name. It admits the call, runs the body, counts
+  // the outcome, and logs a failure that is the server's own.
+  grpc::Status Handle(const char* method, grpc::ServerContext* context,
+                      absl::FunctionRef<absl::Status(const Call&)> body);
 
-  ObjectStore* objects_;
-  const ModelStore* models_;
-  Registry* registry_;
-  Trainer* trainer_;
-  WorkSlots recognition_slots_;
+  const Backend backend_;
+  Doorkeeper* doorkeeper_;
 };
 
 }  // namespace whatsit::server

@@ -1,21 +1,22 @@
 #include "server/rpc/view_intake.h"
 
+#include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "absl/strings/str_format.h"
 #include "core/base/parallel.h"
 #include "core/image/region.h"
+#include "proto/transport.h"
 #include "server/convert/exceptions.h"
+#include "server/convert/failure_text.h"
 #include "server/convert/sighting.h"
 #include "server/store/names.h"
 #include "server/store/view_writer.h"
 
 namespace whatsit::server {
 namespace {
-
-constexpr size_t kBatchViews = 256;
-constexpr size_t kBatchBytes = 32 << 20;
 
 absl::Status CheckLabels(const v1::AddObjectsRequest& view) {
   RETURN_IF_ERROR(CheckName("instance", view.instance()));
@@ -32,9 +33,13 @@ absl::Status CheckLabels(const v1::AddObjectsRequest& view) {
 }
 
 // Refuses now whatever would make a training fail later.
-absl::Status CheckAndPack(absl::StatusOr<v1::AddObjectsRequest> received, PackedView& packed) {
+absl::Status CheckAndPack(absl::StatusOr<v1::AddObjectsRequest> received, Gate& gate,
+                          const Patience& patience, PackedView& packed) {
   ASSIGN_OR_RETURN(v1::AddObjectsRequest view, std::move(received));
   RETURN_IF_ERROR(CheckLabels(view));
+  PixelTally pixels(view.frame());
+  pixels.Add(view.region());
+  ASSIGN_OR_RETURN(const Gate::Pass pass, gate.Enter(pixels.total(), patience));
   ASSIGN_OR_RETURN(const Sighting sighting, DecodeSighting(view.frame(), view.region()));
   ASSIGN_OR_RETURN(const cv::Rect bounds, RegionBounds(sighting));
   if (view.has_angle_degrees()) view.set_angle_degrees(WrapDegrees(view.angle_degrees()));
@@ -42,13 +47,35 @@ absl::Status CheckAndPack(absl::StatusOr<v1::AddObjectsRequest> received, Packed
   return absl::OkStatus();
 }
 
+LogFields Changes(const std::vector<PackedView>& views, const std::vector<v1::ViewResult>& results,
+                  int64_t received_count) {
+  std::set<std::string> instances;
+  for (size_t index = 0; index < views.size(); ++index) {
+    if (results[index].outcome() != v1::ViewResult::REJECTED)
+      instances.insert(views[index].instance);
+  }
+  const int64_t added =
+      std::ranges::count(results, v1::ViewResult::ADDED, &v1::ViewResult::outcome);
+  const int64_t updated =
+      std::ranges::count(results, v1::ViewResult::UPDATED, &v1::ViewResult::outcome);
+  return {{"instances", std::vector<std::string>(instances.begin(), instances.end())},
+          {"added", added},
+          {"updated", updated},
+          {"rejected", received_count - added - updated}};
+}
+
 }  // namespace
 
 absl::Status ViewIntake::Add(absl::StatusOr<v1::AddObjectsRequest> view) {
-  if (view.ok()) batch_bytes_ += view->ByteSizeLong();
+  const size_t bytes = view.ok() ? view->ByteSizeLong() : 0;
+  Allowance& allowance = backend_.admission->stream_bytes;
+  ASSIGN_OR_RETURN(held_.emplace_back(), allowance.Take(bytes));
   batch_.push_back(std::move(view));
-  if (batch_.size() < kBatchViews && batch_bytes_ < kBatchBytes) return absl::OkStatus();
-  return StoreBatch();
+  batch_bytes_ += bytes;
+  // An upload may now go idle with what it holds, so half of the allowance is kept for the others.
+  const bool has_room = batch_.size() < v1::kBatchViews && batch_bytes_ < v1::kBatchBytes &&
+                        allowance.taken() < allowance.capacity() / 2;
+  return has_room ? absl::OkStatus() : StoreBatch();
 }
 
 absl::StatusOr<v1::AddObjectsResponse> ViewIntake::Finish() && {
@@ -60,20 +87,24 @@ absl::Status ViewIntake::StoreBatch() {
   std::vector<absl::Status> checks(batch_.size());
   std::vector<PackedView> packed(batch_.size());
   ParallelFor(batch_.size(), [&](int index) {
-    checks[index] =
-        CatchExceptions([&] { return CheckAndPack(std::move(batch_[index]), packed[index]); });
+    checks[index] = CatchExceptions([&] {
+      return CheckAndPack(std::move(batch_[index]), backend_.admission->uploads, patience_,
+                          packed[index]);
+    });
   });
+  RETURN_IF_ERROR(patience_.Check());
+  const std::vector<Allowance::Share> held = std::exchange(held_, {});
   batch_.clear();
   batch_bytes_ = 0;
 
   std::erase_if(packed, [](const PackedView& view) { return view.instance.empty(); });
-  ASSIGN_OR_RETURN(AddedViews added, objects_->AddViews(packed));
+  ASSIGN_OR_RETURN(AddedViews added, backend_.objects->AddViews(packed));
+  on_stored_(Changes(packed, added.results, checks.size()));
   auto stored = added.results.begin();
   for (const absl::Status& check : checks) {
-    *response_.add_results() =
-        check.ok() ? std::move(*stored++) : Rejection(std::string(check.message()));
+    *response_.add_results() = check.ok() ? std::move(*stored++) : Rejection(FailureText(check));
   }
-  return added.names_changed ? registry_->RefreshNames() : absl::OkStatus();
+  return added.names_changed ? backend_.registry->RefreshNames() : absl::OkStatus();
 }
 
 }  // namespace whatsit::server

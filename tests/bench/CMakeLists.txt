@@ -17,7 +17,7 @@ whatsit_program(whatsit-bench
   PRIVATE whatsit::client whatsit::programs whatsit::rendered_files whatsit::report whatsit::terminal
           whatsit::manifold whatsit::model whatsit::scene whatsit::render whatsit::tree system::linear
           PkgConfig::grpc system::opencv_features2d system::opencv_flann system::opencv_imgproc
-          whatsit::backbone faiss)
+          whatsit::backbone whatsit::service faiss)
 add_dependencies(whatsit-bench whatsit whatsit-server)
 set_source_files_properties(main.cc PROPERTIES COMPILE_DEFINITIONS
   "WHATSIT_DATA_FOLDER=\"${PROJECT_SOURCE_DIR}/../shared/data\";WHATSIT_OUTPUT_FOLDER=\"${PROJECT_BINARY_DIR}/bench\"")

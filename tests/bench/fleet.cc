@@ -68,9 +68,9 @@ absl::StatusOr<std::unique_ptr<Fleet>> Fleet::Start() {
   return fleet;
 }
 
-absl::Status Fleet::Restart() {
+absl::Status Fleet::Restart(const std::vector<std::string>& server_flags) {
   server_.reset();
-  ASSIGN_OR_RETURN(server_, ServerProcess::Start(folder_ / "data"));
+  ASSIGN_OR_RETURN(server_, ServerProcess::Start(folder_ / "data", server_flags));
   client_.emplace(server_->address());
   return absl::OkStatus();
 }

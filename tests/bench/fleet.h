@@ -40,7 +40,9 @@ class Fleet {
 
   const client::Client& client() const { return *client_; }
 
-  absl::Status Restart();
+  const std::string& address() const { return server_->address(); }
+
+  absl::Status Restart(const std::vector<std::string>& server_flags = {});
 
   // Fails if a view is rejected.
   absl::Status Upload(const std::vector<v1::AddObjectsRequest>& views) const;

@@ -12,3 +12,8 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/example-settings.cmake CONTENT [[
 set(CMAKE_CXX_COMPILER "${CMAKE_CXX_COMPILER}" CACHE STRING "")
 set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" CACHE STRING "")
 ]])
+
+whatsit_test(limits
+  SOURCES limits_test.cc
+  PRIVATE whatsit::client whatsit::codec whatsit::programs system::opencv_imgproc)
+add_dependencies(limits_test whatsit-server)

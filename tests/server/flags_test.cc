@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "server/logging.h"
+#include "server/observe/log.h"
 
 namespace whatsit::server {
 namespace {
@@ -15,6 +15,10 @@ using testing::HasSubstr;
 auto Parse(std::vector<const char*> flags) {
   flags.insert(flags.begin(), "whatsit-server");
   return ParseFlags(static_cast<int>(flags.size()), flags.data());
+}
+
+ServerOptions Options(const std::vector<const char*>& flags) {
+  return std::get<Flags>(Parse(flags)).server;
 }
 
 // What is printed for flags that are wrong usage.
@@ -28,17 +32,21 @@ std::string Complaint(const std::vector<const char*>& flags) {
 }
 
 TEST(Flags, DefaultToLoopback) {
-  const auto options = std::get<ServerOptions>(Parse({}));
+  const auto options = Options({});
   EXPECT_EQ(options.listen.ToString(), "127.0.0.1:50051");
   EXPECT_EQ(options.data_folder, "whatsit-data");
+  EXPECT_EQ(options.http->listen.ToString(), "127.0.0.1:8080");
+  EXPECT_TRUE(options.http_is_optional);
+  EXPECT_FALSE(Options({"--http", "127.0.0.1:8080"}).http_is_optional);
 }
 
 TEST(Flags, SetTheOptions) {
-  const auto options = std::get<ServerOptions>(Parse(
-      {"--data", "a b", "--listen", "0.0.0.0:7", "--insecure", "--threads", "3", "--http", "off"}));
+  const auto options = Options(
+      {"--data", "a b", "--listen", "0.0.0.0:7", "--insecure", "--threads", "3", "--http", "off"});
   EXPECT_EQ(options.listen.ToString(), "0.0.0.0:7");
   EXPECT_EQ(options.data_folder, "a b");
   EXPECT_EQ(options.threads, 3);
+  EXPECT_FALSE(options.http);
 }
 
 TEST(Flags, AMistakeNamesItsCause) {
@@ -47,15 +55,41 @@ TEST(Flags, AMistakeNamesItsCause) {
   EXPECT_THAT(Complaint({"--listen", "0.0.0.0:0"}), HasSubstr("--insecure"));
   EXPECT_THAT(Complaint({"--threads", "0"}), HasSubstr("--threads"));
   EXPECT_THAT(Complaint({"--data", ""}), HasSubstr("--data"));
-  EXPECT_THAT(Complaint({"--http", "127.0.0.1:0"}), HasSubstr("no web console"));
+  EXPECT_THAT(Complaint({"--tokens", ""}), HasSubstr("--tokens"));
+  EXPECT_THAT(Complaint({"--cert", "c"}), HasSubstr("--key"));
+  EXPECT_THAT(Complaint({"--client-ca", "a"}), HasSubstr("--cert"));
+  EXPECT_THAT(Complaint({"--backbone-provider", "cuda"}), HasSubstr("requires --backbone"));
+}
+
+TEST(Flags, OtherMachinesAreServedOnlyWithBothEncryptionAndAuthentication) {
+  for (const char* flag : {"--listen", "--http"}) {
+    EXPECT_THAT(Complaint({flag, "0.0.0.0:0"}), HasSubstr("--insecure"));
+    EXPECT_THAT(Complaint({flag, "[::]:0", "--tokens", "t"}), HasSubstr("--insecure"));
+    EXPECT_THAT(Complaint({flag, "a:0", "--cert", "c", "--key", "k"}), HasSubstr("--insecure"));
+    for (const char* proof : {"--tokens", "--client-ca"}) {
+      EXPECT_TRUE(
+          Options({flag, "0.0.0.0:0", "--cert", "c", "--key", "k", proof, "f"}).access.IsSecure());
+    }
+  }
+}
+
+TEST(Backbone, AMissingOneNamesTheFolderAndTheNextStep) {
+  const auto flags = std::get<Flags>(Parse({"--backbone", "no-such-folder"}));
+  EXPECT_THAT(OpenBackbone(flags.backbone).status().ToString(),
+              testing::AllOf(HasSubstr("no-such-folder"), HasSubstr("./run backbone")));
 }
 
 TEST(Log, KeepsAUsersTextOnOneLine) {
   StartLogging();
   testing::internal::CaptureStderr();
-  spdlog::info("a {}", "tasse à\n\x1b[2J");
-  EXPECT_THAT(testing::internal::GetCapturedStderr(),
-              testing::EndsWith(" info: a tasse à\\x0a\\x1b[2J\n"));
+  const std::string text = "à \"\\\n\x1b\u009b\xff";
+  spdlog::info("{}", text);
+  Log(Severity::kError, "b", {{"text", text}, {"count", 3}, {"list", std::vector{text, text}}});
+  const std::string log = testing::internal::GetCapturedStderr();
+  const std::string json = R"("à \"\\\u000a\u001b\u009b\ufffd")";
+  EXPECT_THAT(log, HasSubstr(R"(Z","level":"info","message":)" + json + "}\n{\"time\":"));
+  EXPECT_THAT(log, testing::EndsWith(R"("level":"error","message":"b","text":)" + json +
+                                     R"(,"count":3,"list":[)" + json + "," + json + "]}\n"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "core/codec/encode.h"
+#include "server/convert/sighting.h"
 #include "server/rpc/answer.h"
 #include "tests/server/server_fixture.h"
 
@@ -12,12 +13,6 @@ namespace whatsit::server {
 namespace {
 
 using absl::StatusCode;
-
-v1::RecognizeRequest Ask(int grey) {
-  v1::RecognizeRequest request;
-  *request.mutable_frame()->mutable_image() = GreyImage(grey);
-  return request;
-}
 
 void AddBox(v1::RecognizeRequest& request, int x, int width) {
   v1::Box& box = *request.add_regions()->mutable_box();
@@ -114,6 +109,63 @@ TEST_F(Recognizing, AnswersEachRegionInOrderAndEchoesTheFrame) {
   EXPECT_EQ(response.stamp().nanos(), 7);
 }
 
+TEST_F(Recognizing, ABadRegionAmongGoodOnesFailsAlone) {
+  v1::RecognizeRequest request;
+  *request.mutable_frame()->mutable_image() = client::MaskImage(Pair()).value();
+  request.add_regions()->mutable_mask()->set_encoded("no picture");
+  AddBox(request, 0, 16);
+  AddBox(request, 100, 16);
+  AddBox(request, 16, 16);
+  ASSERT_OK_AND_ASSIGN(const v1::RecognizeResponse response, client->Recognize(request));
+  ASSERT_EQ(response.objects_size(), 4);
+  EXPECT_THAT(response.objects(0).failure(), testing::StartsWith("mask: cannot decode"));
+  EXPECT_EQ(response.objects(1).instance(), "mug");
+  EXPECT_TRUE(response.objects(2).has_failure());
+  EXPECT_EQ(response.objects(3).instance(), "rock");
+}
+
+TEST_F(Recognizing, ASceneGetsAnAnswerAndAnOutlinePerObject) {
+  cv::Mat1b table(240, 320, 220);
+  const cv::Rect mug(40, 60, 50, 70);
+  table(mug) = 10;
+  table(cv::Rect(200, 100, 60, 40)) = 100;
+  v1::RecognizeRequest request;
+  *request.mutable_frame()->mutable_image() = client::MaskImage(table).value();
+  request.set_scene(true);
+  request.set_include_mask(true);
+  ASSERT_OK_AND_ASSIGN(const v1::RecognizeResponse response, client->Recognize(request));
+  EXPECT_EQ(response.scene_method(), v1::RecognizeResponse::BACKDROP);
+  ASSERT_EQ(response.objects_size(), 2);
+  const v1::RecognizedObject& first = response.objects(0);
+  EXPECT_EQ(first.instance(), "mug");
+  EXPECT_EQ(response.objects(1).instance(), "rock");
+  EXPECT_NEAR(first.box().x(), mug.x, 3);
+  EXPECT_EQ(first.mask().width(), first.box().width());
+  EXPECT_NEAR(std::ranges::count(first.mask().data(), '\xFF'), mug.area(), 0.15 * mug.area());
+  EXPECT_FALSE(first.has_position() || first.has_extent() || first.has_orientation());
+}
+
+TEST(WriteAnswer, CarriesTheMetricPose) {
+  const SurveyedObject object{
+      .recognition = {.candidates = {{.object_id = "id"}}, .used_backbone = true},
+      .position_metres = cv::Point3f(1, 2, 3),
+      .extent_metres = cv::Point3f(4, 5, 6),
+      .orientation = UnitQuaternion{7, 8, 9, 10}};
+  v1::RecognizedObject answer;
+  WriteAnswer(object, {{"id", {"mug", "cup"}}}, {}, answer);
+  EXPECT_EQ(answer.ShortDebugString(),
+            "box { } position { x: 1 y: 2 z: 3 } extent { x: 4 y: 5 z: 6 } "
+            "orientation { x: 7 y: 8 z: 9 w: 10 } used_backbone: true");
+}
+
+TEST(DecodeFrame, MakesARoundedUpVectorExact) {
+  v1::Frame frame = Ask(1).frame();
+  frame.mutable_up()->set_y(-0.7);
+  frame.mutable_up()->set_z(-0.7);
+  const cv::Vec3f up = DecodeFrame(frame).value().frame.up.value();
+  EXPECT_LT(cv::norm(up - cv::Vec3f(0, -M_SQRT1_2, -M_SQRT1_2)), 1e-6);
+}
+
 TEST_F(Recognizing, TransparencyIsTheMask) {
   cv::Mat rgba;
   cv::merge(std::vector<cv::Mat>{Pair(), Pair(), Pair(), Pair() == 10}, rgba);
@@ -134,7 +186,10 @@ TEST_F(Recognizing, ABadRequestNamesItsCause) {
   expect_refusal("fx", [](auto& r) { r.mutable_frame()->mutable_camera(); });
   expect_refusal("confidence", [](auto& r) { r.set_min_confidence(NAN); });
   expect_refusal("candidates", [](auto& r) { r.set_max_candidates(-1); });
-  expect_refusal("regions[1]", [](auto& r) { AddBox(r, 0, 16), AddBox(r, INT32_MAX, INT32_MAX); });
+  expect_refusal("regions[0]", [](auto& r) { AddBox(r, 0, 0), AddBox(r, INT32_MAX, INT32_MAX); });
+  expect_refusal("not both", [](auto& r) { AddBox(r, 0, 16), r.set_scene(true); });
+  expect_refusal("length 9.8", [](auto& r) { r.mutable_frame()->mutable_up()->set_y(9.8); });
+  expect_refusal("length nan", [](auto& r) { r.mutable_frame()->mutable_up()->set_y(NAN); });
   expect_refusal("at most 256", [](auto& r) {
     while (r.regions_size() <= 256) r.add_regions();
   });
@@ -171,10 +226,10 @@ TEST(WriteAnswer, AMovedObjectLendsItsNewCategoryToNoStranger) {
                              .trained_category = "cup",
                              .category_known = true};
   v1::RecognizedObject kept;
-  WriteAnswer(stranger, {{"id", {"mug", "cup"}}}, {}, kept);
+  WriteAnswer({stranger}, {{"id", {"mug", "cup"}}}, {}, kept);
   EXPECT_EQ(kept.category(), "cup");
   v1::RecognizedObject moved;
-  WriteAnswer(stranger, {{"id", {"mug", "tool"}}}, {}, moved);
+  WriteAnswer({stranger}, {{"id", {"mug", "tool"}}}, {}, moved);
   EXPECT_FALSE(moved.has_category());
   EXPECT_EQ(moved.category_confidence(), 0.2F);
 }

@@ -14,12 +14,27 @@
 
 namespace whatsit::server {
 
+// As GreyImage, but of any size.
+inline v1::Image PlainImage(int grey, int width, int height) {
+  v1::Image image = GreyImage(grey);
+  image.mutable_raw()->set_width(width);
+  image.mutable_raw()->set_height(height);
+  image.mutable_raw()->mutable_data()->assign(width * height, static_cast<char>(grey));
+  return image;
+}
+
+inline v1::RecognizeRequest Ask(int grey) {
+  v1::RecognizeRequest request;
+  *request.mutable_frame()->mutable_image() = GreyImage(grey);
+  return request;
+}
+
 // A server in this process, on a free port of the loopback interface, and a client of it.
 class ServerFixture : public testing::Test {
  protected:
   void SetUp() override {
     Restart();
-    client.emplace(server->address(), client::ClientOptions{.restart_patience = {}});
+    client.emplace(server->address(), client_options);
     options.listen = ListenAddress::Parse(server->address()).value();
   }
 
@@ -45,6 +60,7 @@ class ServerFixture : public testing::Test {
   FakeEngine fake;
   Engine engine = fake.engine();
   ServerOptions options{.data_folder = folder.path(), .listen = {.port = 0}, .threads = 2};
+  client::ClientOptions client_options{.restart_patience = {}, .busy_patience = {}};
   std::unique_ptr<Server> server;
   std::optional<client::Client> client;
 };

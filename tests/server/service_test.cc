@@ -1,11 +1,9 @@
-#include <grpcpp/create_channel.h>
-#include <grpcpp/generic/generic_stub.h>
-
 #include <cmath>
 #include <future>
+#include <opencv2/core.hpp>
 
+#include "tests/server/plain_client.h"
 #include "tests/server/server_fixture.h"
-#include "whatsit/v1/object_database.grpc.pb.h"
 
 namespace whatsit::server {
 namespace {
@@ -20,28 +18,6 @@ v1::AddObjectsRequest Spoilt(void (*spoil)(v1::AddObjectsRequest&)) {
   v1::AddObjectsRequest view = GreyView("bad", 1);
   spoil(view);
   return view;
-}
-
-std::shared_ptr<grpc::Channel> Connect(const Server& server) {
-  grpc::ChannelArguments arguments;
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  return grpc::CreateCustomChannel(server.address(), grpc::InsecureChannelCredentials(), arguments);
-}
-
-// Calls a method whose messages this program lacks, with their bytes.
-std::string CallRaw(const Server& server, const std::string& method, const std::string& request) {
-  const auto channel = Connect(server);
-  grpc::GenericStub stub(channel);
-  grpc::ClientContext context;
-  grpc::Slice slice(request);
-  const grpc::ByteBuffer sent(&slice, 1);
-  grpc::ByteBuffer received;
-  std::promise<grpc::Status> done;
-  stub.UnaryCall(&context, method, {}, &sent, &received,
-                 [&](const grpc::Status& status) { done.set_value(status); });
-  EXPECT_EQ(done.get_future().get().error_message(), "");
-  EXPECT_TRUE(received.DumpToSingleSlice(&slice).ok());
-  return {slice.begin(), slice.end()};
 }
 
 TEST_F(Uploading, EachBadViewGetsItsReasonAndTheGoodOnesAreStored) {
@@ -114,7 +90,7 @@ TEST_F(Serving, RefusesBadPaging) {
     request.set_page_token(token);
     grpc::ClientContext context;
     v1::ListModelsResponse response;
-    return v1::ObjectDatabase::NewStub(Connect(*server))->ListModels(&context, request, &response);
+    return PlainClient(server->address()).stub().ListModels(&context, request, &response);
   };
   EXPECT_TRUE(list(0, "").ok());
   EXPECT_THAT(list(-1, "").error_message(), HasSubstr("page_size"));
@@ -167,30 +143,84 @@ TEST_F(Serving, ASecondServerRefusesTheSameFolderOrPort) {
 }
 
 TEST_F(Serving, AnswersHealthChecksAndReflection) {
+  const PlainClient plain(server->address());
   const std::string service = v1::ObjectDatabase::service_full_name();
   const std::string first_field = std::string("\x0a") + static_cast<char>(service.size()) + service;
-  EXPECT_EQ(CallRaw(*server, "/grpc.health.v1.Health/Check", first_field), "\x08\x01");  // SERVING.
-  const std::string list_services = "\x3a\x01*";
-  EXPECT_THAT(CallRaw(*server, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
-                      list_services),
-              HasSubstr(service));
+  EXPECT_EQ(plain.Call(kHealthCheck, first_field).value(), kServing);
+  EXPECT_THAT(plain.Call(kReflection, kListServices).value(), HasSubstr(service));
+  const std::string describe_service = "\x22" + first_field.substr(1);
+  EXPECT_THAT(plain.Call(kReflection, describe_service).value(), HasSubstr("CancelTraining"));
 }
 
-TEST(ListenAddress, NeedsAHostAndAPort) {
-  EXPECT_EQ(ListenAddress::Parse("[::1]:80")->ToString(), "[::1]:80");
-  for (const char* text : {"", "50051", ":1", "host", "host:", "host:65536", "host:-1", "::1:80"}) {
-    EXPECT_THAT(ListenAddress::Parse(text), FailsWith(StatusCode::kInvalidArgument, "HOST:PORT"))
-        << text;
-  }
+TEST_F(Serving, ABackupRestoresOverDataOnlyOnRequest) {
+  Teach({GreyView("mug", 1)});
+  std::string file;
+  ASSERT_OK_AND_ASSIGN(const v1::BackupSummary taken, client->Backup([&](std::string_view piece) {
+    file += piece;
+    return absl::OkStatus();
+  }));
+  EXPECT_EQ(taken.view_count(), 1);
+  Teach({GreyView("bowl", 200)});
+  const auto restore = [&](std::string rest, bool replace) {
+    return client->Restore([&] { return std::exchange(rest, ""); }, replace);
+  };
+
+  EXPECT_THAT(restore(file, false), FailsWith(StatusCode::kFailedPrecondition, ""));
+  EXPECT_THAT(restore(file.substr(0, file.size() - 1), true),
+              FailsWith(StatusCode::kInvalidArgument, ""));
+  EXPECT_EQ(client->Recognize(GreyImage(200))->objects(0).instance(), "bowl");
+  EXPECT_EQ(restore(file, true).value().model_version(), 1);
+  EXPECT_FALSE(client->Recognize(GreyImage(200))->objects(0).has_instance());
+  EXPECT_EQ(client->Recognize(GreyImage(1))->objects(0).instance(), "mug");
 }
 
-TEST(ListenAddress, KnowsLoopbackFromLookAlikes) {
-  for (const char* host : {"127.0.0.1", "127.8.9.10", "localhost", "[::1]"}) {
-    EXPECT_TRUE(ListenAddress{.host = host}.IsLoopback()) << host;
+// These clients have gRPC's default limit of 4 MiB on what they receive.
+using DefaultClient = ServerFixture;
+
+TEST_F(DefaultClient, SendsARawFullHdRgbdFrame) {
+  Teach({GreyView("wall", 7)});
+  v1::RecognizeRequest request;
+  *request.mutable_frame()->mutable_image() = PlainImage(7, 1920, 1080);
+  *request.mutable_frame()->mutable_depth() =
+      client::DepthImage(cv::Mat1f::ones(1080, 1920)).value();
+  request.set_include_mask(true);
+  v1::RecognizeResponse response;
+  response.ParseFromString(PlainClient(server->address())
+                               .Call(PathOf("Recognize"), request.SerializeAsString())
+                               .value());
+  EXPECT_EQ(response.objects().at(0).instance(), "wall");
+}
+
+TEST_F(DefaultClient, UploadsManyBatchesInOneStreamAndFetchesTheirBackup) {
+  constexpr int kViews = 700;
+  const PlainClient plain(server->address());
+  grpc::ClientContext context;
+  v1::AddObjectsResponse response;
+  const auto upload = plain.stub().AddObjects(&context, &response);
+  for (int index = 0; index < kViews; ++index) {
+    v1::AddObjectsRequest view = GreyView("mug", 0);
+    *view.mutable_frame()->mutable_image() = PlainImage(0, 100, 100 + index);
+    ASSERT_TRUE(upload->Write(view));
   }
-  for (const char* host : {"0.0.0.0", "[::]", "192.0.2.127", "127.0.0.1.example", "robot"}) {
-    EXPECT_FALSE(ListenAddress{.host = host}.IsLoopback()) << host;
-  }
+  upload->WritesDone();
+  ASSERT_TRUE(upload->Finish().ok());
+  EXPECT_EQ(response.results_size(), kViews);
+  EXPECT_GT(plain.Call(PathOf("Backup"), "").value().size(), 30'000'000);
+}
+
+TEST_F(DefaultClient, FetchesALargeExport) {
+  // The fake's models ignore blanks at the end of a chunk.
+  constexpr size_t kPadding = 9 << 20;
+  engine.fit = [fit = engine.fit, load = engine.load.from_chunks](auto&&... arguments) {
+    FittedModel fitted = fit(arguments...).value();
+    const Chunk padded = Chunk::Of(fitted.model->ToChunks()[0].bytes + std::string(kPadding, ' '));
+    fitted.model = load(std::span(&padded, 1), nullptr).value();
+    return fitted;
+  };
+  Restart();
+  Teach({GreyView("mug", 1)});
+  EXPECT_GT(PlainClient(server->address()).Call(PathOf("ExportModel"), "").value().size(),
+            kPadding);
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <fstream>
+#include <future>
 #include <opencv2/core.hpp>
 
 #include "proto/transport.h"
@@ -122,6 +124,71 @@ TEST_F(Calls, SucceedAsSoonAsTheServerIsBack) {
   }
   Restart();
   EXPECT_OK(client->Recognize(GreyImage(1)));
+}
+
+TEST_F(Calls, RideOutARestartWhateverTheirSize) {
+  Teach({GreyView("mug", 1)});
+  const Client patient(server->address());
+  ASSERT_OK(patient.GetStatus());
+  // A training is under way when the server stops, and the other calls begin while it is away.
+  Upload({GreyView("bowl", 100)});
+  fake.plan = whatsit::UpdatePlan::kRefit;
+  fake.Hold();
+  auto training = std::async(std::launch::async, [&] { return patient.Train(); });
+  fake.WaitForFits(2);
+  server.reset();
+  fake.Release();
+  auto answer = std::async(std::launch::async,
+                           [&] { return patient.Recognize(server::PlainImage(1, 1280, 720)); });
+  auto added = std::async(std::launch::async, [&] {
+    client::Upload upload = patient.StartUpload();
+    EXPECT_OK(upload.Add(GreyView("rock", 200)));
+    return upload.Finish();
+  });
+  EXPECT_THAT(client->GetStatus(), FailsWith(StatusCode::kUnavailable, "cannot reach"));
+  Restart();
+  EXPECT_EQ(answer.get().value().objects(0).instance(), "mug");
+  EXPECT_EQ(added.get().value().results(0).outcome(), v1::ViewResult::ADDED);
+  EXPECT_GE(training.get().value().model().object_count(), 2);
+}
+
+TEST_F(Calls, ThatWouldDoTheirWorkTwiceAreNotRepeated) {
+  Upload({GreyView("mug", 1)});
+  fake.Hold();
+  v1::TrainRequest full;
+  full.set_full(true);
+  auto training = std::async(
+      std::launch::async, [&, address = server->address()] { return Client(address).Train(full); });
+  fake.WaitForFits(1);
+  Restart();
+  EXPECT_THAT(training.get(), FailsWith(StatusCode::kUnavailable, "shut down"));
+}
+
+TEST(Credentials, ATokenIsNotSentInClearToAHostThatMayBeAnotherMachine) {
+  // The resolver takes this for the loopback port, and the rule does not.
+  const DeadPort port(DeadPort::kRefuses);
+  const std::string address = "ipv4:" + port.address();
+  ClientOptions options{.credentials = {.token = "0123456789abcdef"}};
+  const auto is_withheld = FailsWith(StatusCode::kFailedPrecondition, "unencrypted");
+  EXPECT_THAT(Client(address, options).GetStatus(), is_withheld);
+  EXPECT_THAT(Client(address, options).StartWatch().Receive(), is_withheld);
+  const auto was_tried = FailsWith(StatusCode::kUnavailable, "Connection refused");
+  EXPECT_THAT(Client(port.address(), options).GetStatus(), was_tried);
+  options.allow_token_in_clear = true;
+  EXPECT_THAT(Client(address, options).GetStatus(), was_tried);
+}
+
+TEST(Credentials, AreReadAsEditorsSaveThemOrRefusedByName) {
+  const TemporaryFolder folder;
+  std::ofstream(folder / "token") << "\xEF\xBB\xBF 0123456789abcdef\r\n";
+  std::ofstream(folder / "tokens") << "robot r1 0123456789abcdef\n";
+  EXPECT_EQ(ReadCredentials({.token = folder / "token"})->token, "0123456789abcdef");
+  EXPECT_THAT(ReadCredentials({.token = folder / "tokens"}),
+              FailsWith(StatusCode::kInvalidArgument, "tokens must hold one token"));
+  EXPECT_THAT(ReadCredentials({.ca = folder / "token"}),
+              FailsWith(StatusCode::kInvalidArgument, "token holds no certificate"));
+  EXPECT_THAT(ReadCredentials({.key = folder / "absent"}),
+              FailsWith(StatusCode::kInvalidArgument, "absent: No such file"));
 }
 
 TEST_F(Calls, IgnoreAProxyInTheEnvironment) {

@@ -1,11 +1,9 @@
-#include "server/rpc/listen_address.h"
-
-#include <arpa/inet.h>
-#include <netinet/in.h>
+#include "server/access/listen_address.h"
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "proto/security.h"
 
 namespace whatsit::server {
 namespace {
@@ -27,12 +25,7 @@ absl::StatusOr<ListenAddress> ListenAddress::Parse(const std::string& text) {
       "it must be HOST:PORT with a port up to 65535, such as 127.0.0.1:50051 or [::1]:50051");
 }
 
-bool ListenAddress::IsLoopback() const {
-  if (in_addr v4{}; inet_pton(AF_INET, host.c_str(), &v4) == 1) {
-    return ntohl(v4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-  }
-  return host == "localhost" || host == "[::1]";
-}
+bool ListenAddress::IsLoopback() const { return v1::IsLoopbackHost(host); }
 
 std::string ListenAddress::ToString() const { return absl::StrCat(host, ":", port); }
 

@@ -10,7 +10,7 @@ struct ListenAddress {
   // Reads HOST:PORT, with an IPv6 host in brackets. InvalidArgument for anything else.
   static absl::StatusOr<ListenAddress> Parse(const std::string& text);
 
-  // Whether only this machine can connect. Of names, only "localhost" is trusted to mean that.
+  // Whether only this machine can connect.
   bool IsLoopback() const;
   std::string ToString() const;
 

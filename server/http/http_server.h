@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/access/authoriser.h"
+#include "server/access/listen_address.h"
+
+namespace whatsit::server {
+
+struct HttpOptions {
+  ListenAddress listen = {.port = 8080};
+  // Without TLS, the names by which it may be asked for, besides its own host, localhost and any
+  // IP address. Otherwise a web page could point a name of its own at it, and read the replies.
+  std::vector<std::string> host_names;
+};
+
+// Serves GET /metrics, under the same TLS and roles as the gRPC service.
+class HttpServer {
+ public:
+  // These are called from several threads.
+  struct Handlers {
+    std::function<absl::Status(const Proof&, Role needed, const std::string& peer)> authorise;
+    std::function<absl::StatusOr<std::string>()> metrics;
+  };
+
+  // FailedPrecondition if it cannot listen there.
+  static absl::StatusOr<std::unique_ptr<HttpServer>> Start(HttpOptions options, const TlsFiles& tls,
+                                                           Handlers handlers);
+
+  // Waits for the requests in progress.
+  virtual ~HttpServer() = default;
+
+  // HOST:PORT, with the real port if any was asked for.
+  virtual std::string address() const = 0;
+};
+
+}  // namespace whatsit::server
