@@ -1,10 +1,23 @@
-whatsit_library(fake_engine SOURCES fake_engine.cc PUBLIC whatsit::rpc whatsit::programs)
+# A server below its RPCs, and so without gRPC.
+whatsit_library(site
+  SOURCES fake_engine.cc site.cc
+  PUBLIC whatsit::backup whatsit::convert whatsit::features whatsit::programs)
 
-whatsit_test(server
-  SOURCES registry_test.cc store_test.cc training_test.cc
+add_library(whatsit_fake_engine INTERFACE)
+add_library(whatsit::fake_engine ALIAS whatsit_fake_engine)
+target_link_libraries(whatsit_fake_engine INTERFACE whatsit::rpc whatsit::site)
+
+add_subdirectory(durability)
+add_subdirectory(fixtures)
+
+whatsit_test(site THREADS
+  SOURCES backup_test.cc concurrency_test.cc refusal_test.cc store_test.cc training_test.cc
           warm_training_test.cc
-  PRIVATE whatsit::client whatsit::codec whatsit::fake_engine whatsit::server_startup
-          whatsit::service spdlog::spdlog TBB::tbb)
+  PRIVATE whatsit::site)
+
+whatsit_test(background_arena SOURCES background_arena_test.cc PRIVATE whatsit::training TBB::tbb)
+
+whatsit_test(registry SOURCES registry_test.cc PRIVATE whatsit::client whatsit::fake_engine)
 
 whatsit_test(server_engine
   SOURCES engine_test.cc

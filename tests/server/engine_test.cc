@@ -29,7 +29,7 @@ class RealEngine : public ServerFixture,
   }
 };
 
-TEST_P(RealEngine, RecognisesANewViewAndGivesTheSameAnswerAfterARestart) {
+TEST_P(RealEngine, RecognisesAlikeUnderOtherFlagsUntilTheObjectIsDeleted) {
   for (int category = 0; category < 3; ++category) UploadRing(MakeSyntheticObject(1, category, 0));
   v1::TrainRequest request;
   request.mutable_settings()->set_method(GetParam());
@@ -46,9 +46,29 @@ TEST_P(RealEngine, RecognisesANewViewAndGivesTheSameAnswerAfterARestart) {
   EXPECT_EQ(best.instance(), object.instance);
   EXPECT_NEAR(best.angle_degrees(), 45, 20);
 
+  engine = Engine::Real(std::make_shared<FakeBackbone>("new"));
+  options.threads = 1;
   Restart();
   ASSERT_OK_AND_ASSIGN(const v1::RecognizeResponse after, client->Recognize(Photo(object, 45)));
   EXPECT_EQ(after.DebugString(), before.DebugString());
+
+  // It is the last of its category, which must go with it.
+  ASSERT_OK(client->DeleteObject(object.instance));
+  const auto expect_forgotten = [&] {
+    ASSERT_OK_AND_ASSIGN(const v1::RecognizeResponse answer, client->Recognize(Photo(object, 45)));
+    EXPECT_NE(answer.objects(0).category(), object.category);
+    for (const v1::Candidate& guess : answer.objects(0).candidates()) {
+      EXPECT_NE(guess.category(), object.category);
+    }
+  };
+  expect_forgotten();
+  engine = Engine::Real();
+  Restart();
+  expect_forgotten();
+  ASSERT_OK(client->Train(request));
+  expect_forgotten();
+  ASSERT_OK(client->ActivateModel("1"));
+  expect_forgotten();
 }
 
 INSTANTIATE_TEST_SUITE_P(Methods, RealEngine,

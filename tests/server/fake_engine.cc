@@ -25,7 +25,8 @@ std::string ObjectIdOf(const Chunk& chunk) { return chunk.bytes.substr(0, chunk.
 // Each line of a chunk is a view: its object's id, its own id, its red and its angle.
 class FakeModel final : public Model {
  public:
-  explicit FakeModel(std::vector<Chunk> chunks) : chunks_(std::move(chunks)) {}
+  explicit FakeModel(std::vector<Chunk> chunks, std::string backbone_checksum = "")
+      : chunks_(std::move(chunks)), backbone_checksum_(std::move(backbone_checksum)) {}
 
   absl::StatusOr<Recognition> Recognize(const Sighting& sighting,
                                         const RecognizeOptions& options) const override {
@@ -43,6 +44,8 @@ class FakeModel final : public Model {
     found.angle_known = found.instance_known && best.pose;
     return found;
   }
+
+  std::string BackboneChecksum() const override { return backbone_checksum_; }
 
   std::vector<std::string> ObjectIds() const override {
     std::vector<std::string> ids(chunks_.size());
@@ -80,6 +83,7 @@ class FakeModel final : public Model {
   }
 
   std::vector<Chunk> chunks_;
+  std::string backbone_checksum_;
 };
 
 absl::StatusOr<Chunk> Learn(const TrainingObject& object) {
@@ -94,7 +98,8 @@ absl::StatusOr<Chunk> Learn(const TrainingObject& object) {
 }
 
 // An object without views must be among the `known`.
-absl::StatusOr<FittedModel> LearnAll(const TrainingSet& set, const std::vector<Chunk>& known) {
+absl::StatusOr<FittedModel> LearnAll(const TrainingSet& set, const std::vector<Chunk>& known,
+                                     const FitOptions& options) {
   std::vector<Chunk> chunks;
   for (const TrainingObject& object : set) {
     if (object.views.empty()) {
@@ -103,7 +108,9 @@ absl::StatusOr<FittedModel> LearnAll(const TrainingSet& set, const std::vector<C
       ASSIGN_OR_RETURN(chunks.emplace_back(), Learn(object));
     }
   }
-  return FittedModel{std::make_shared<FakeModel>(std::move(chunks))};
+  const bool uses_backbone = options.backbone != nullptr && options.method == Method::kTree;
+  return FittedModel{std::make_shared<FakeModel>(
+      std::move(chunks), uses_backbone ? options.backbone->checksum() : "")};
 }
 
 }  // namespace
@@ -126,12 +133,14 @@ v1::AddObjectsRequest GreyView(const std::string& instance, int grey, const std:
   return view;
 }
 
-Engine FakeEngine::engine() {
+Engine FakeEngine::engine(const std::shared_ptr<const Backbone>& backbone) {
   return {.fit = std::bind_front(&FakeEngine::Fit, this),
           .plan = [this](const auto&...) { return plan.load(); },
-          .update = [this](const Model& parent, const TrainingSet& set,
-                           const auto&...) { return Update(parent, set); },
-          .load = {[this](std::span<const Chunk> chunks, const Model*) { return Load(chunks); }}};
+          .update = [this](const Model& parent, const TrainingSet& set, const FitOptions& options,
+                           const FitObserver&) { return Update(parent, set, options); },
+          .load = {[this](std::span<const Chunk> chunks, const Model*) { return Load(chunks); },
+                   backbone ? backbone->checksum() : ""},
+          .backbone = backbone};
 }
 
 void FakeEngine::Hold() {
@@ -168,7 +177,7 @@ int FakeEngine::load_count() const {
 absl::StatusOr<FittedModel> FakeEngine::Fit(const TrainingSet& set, const FitOptions& options,
                                             const FitObserver& observer) {
   if (options.seed == kPoisonSeed) throw std::runtime_error("poison");
-  RETURN_IF_ERROR(LearnAll(set, {}).status());
+  RETURN_IF_ERROR(LearnAll(set, {}, options).status());
   const FitProgress progress{FitProgress::Phase::kTree, 0.5, 7, 0.25, 0.75};
   observer(progress);
   std::unique_lock lock(mutex_);
@@ -177,20 +186,21 @@ absl::StatusOr<FittedModel> FakeEngine::Fit(const TrainingSet& set, const FitOpt
   while (!changed_.wait_for(lock, std::chrono::milliseconds(5), [this] { return !held_; })) {
     if (!observer(progress)) return absl::CancelledError();
   }
-  ASSIGN_OR_RETURN(FittedModel fitted, LearnAll(set, {}));
+  ASSIGN_OR_RETURN(FittedModel fitted, LearnAll(set, {}, options));
   fitted.summary = progress;
   for (size_t i = 1; i < set.size(); ++i)
     fitted.advice.push_back({set[i].id, Confusion{set[i - 1].id, 0.5}});
   return fitted;
 }
 
-absl::StatusOr<FittedModel> FakeEngine::Update(const Model& parent, const TrainingSet& set) {
+absl::StatusOr<FittedModel> FakeEngine::Update(const Model& parent, const TrainingSet& set,
+                                               const FitOptions& options) {
   const std::lock_guard lock(mutex_);
   listed_views_.clear();
   for (const TrainingObject& object : set) {
     for (const TrainingView& view : object.views) listed_views_.push_back(view.id);
   }
-  return LearnAll(set, parent.ToChunks());
+  return LearnAll(set, parent.ToChunks(), options);
 }
 
 absl::StatusOr<std::shared_ptr<const Model>> FakeEngine::Load(std::span<const Chunk> chunks) {

@@ -4,9 +4,11 @@
 #include <condition_variable>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "server/rpc/server.h"
+#include "core/features/backbone.h"
+#include "server/training/engine.h"
 #include "whatsit/v1/objects.pb.h"
 
 namespace whatsit::server {
@@ -15,6 +17,21 @@ namespace whatsit::server {
 v1::Image GreyImage(int grey);
 v1::AddObjectsRequest GreyView(const std::string& instance, int grey,
                                const std::string& category = "");
+
+// A checksum and no more: it fails if it is run.
+class FakeBackbone final : public Backbone {
+ public:
+  explicit FakeBackbone(std::string checksum) : checksum_(std::move(checksum)) {}
+
+  const std::string& checksum() const override { return checksum_; }
+  int size() const override { return 1; }
+  absl::StatusOr<Vector> Embed(const Cutout& /*cutout*/) const override {
+    return absl::InternalError("the backbone was run");
+  }
+
+ private:
+  std::string checksum_;
+};
 
 // Trains in no time. Its models answer with the taught view whose middle pixel's red is nearest the
 // region's: the instance is known at a difference of 0, and the category up to 5. They throw at a
@@ -26,7 +43,7 @@ class FakeEngine {
   // A training with this seed throws.
   static constexpr int kPoisonSeed = 13;
 
-  Engine engine();
+  Engine engine(const std::shared_ptr<const Backbone>& backbone = nullptr);
 
   // Between these two, a training from nothing reads its views and then reports progress until it
   // is cancelled. Once released, it reads them again.
@@ -45,7 +62,8 @@ class FakeEngine {
  private:
   absl::StatusOr<FittedModel> Fit(const TrainingSet& set, const FitOptions& options,
                                   const FitObserver& observer);
-  absl::StatusOr<FittedModel> Update(const Model& parent, const TrainingSet& set);
+  absl::StatusOr<FittedModel> Update(const Model& parent, const TrainingSet& set,
+                                     const FitOptions& options);
   absl::StatusOr<std::shared_ptr<const Model>> Load(std::span<const Chunk> chunks);
 
   mutable std::mutex mutex_;

@@ -131,6 +131,18 @@ TEST_F(Managing, ADeletedObjectComesBackByNoRoute) {
   EXPECT_THAT(Import(mug_alone), FailsWith(StatusCode::kFailedPrecondition, "deleted here"));
 }
 
+TEST_F(Managing, ARejectedViewShiftsNoOtherViewsAngle) {
+  // The second is refused as it arrives, and the fourth by the store, since it is the mug's.
+  const std::vector greys = {200, 201, 202, kMug, 204};
+  std::vector<v1::AddObjectsRequest> views;
+  for (const int grey : greys) views.emplace_back(GreyView("pot", grey)).set_angle_degrees(grey);
+  views[1].set_elevation_degrees(91);
+  EXPECT_EQ(std::ranges::count(Upload(views), v1::ViewResult::REJECTED, &v1::ViewResult::outcome),
+            2);
+  ASSERT_OK(client->Train());
+  for (const int grey : {200, 202, 204}) EXPECT_EQ(Ask(grey)->objects(0).angle_degrees(), grey);
+}
+
 TEST_F(Managing, AnObjectKeepsItsLastView) {
   const std::string id = client->ListViews("mug")->at(0).id();
   EXPECT_THAT(client->DeleteView(id), FailsWith(StatusCode::kFailedPrecondition, "last view"));

@@ -82,6 +82,7 @@ TEST_F(Views, ComeBackAsTheyWereSentAfterReopening) {
   sent.mutable_frame()->mutable_depth()->set_encoded("depth");
   sent.mutable_frame()->set_depth_scale(0.25);
   sent.mutable_frame()->mutable_camera()->set_fx(500);
+  sent.mutable_frame()->mutable_up()->set_y(-1);
   sent.mutable_region()->mutable_box()->set_x(-3);
   sent.mutable_region()->mutable_mask()->set_encoded("mask");
   const std::string id = Add(sent).view_id();
@@ -114,6 +115,7 @@ TEST_F(Views, AnUpdateReplacesWhatItSetsAndKeepsTheRest) {
   first.set_angle_degrees(10);
   first.set_elevation_degrees(20);
   first.mutable_frame()->mutable_camera()->set_cx(5);
+  first.mutable_frame()->mutable_up()->set_y(-1);
   first.mutable_frame()->mutable_depth()->set_encoded("old");
   first.mutable_frame()->set_depth_scale(2);
   const std::string id = Add(first).view_id();
@@ -122,6 +124,7 @@ TEST_F(Views, AnUpdateReplacesWhatItSetsAndKeepsTheRest) {
   v1::AddObjectsRequest second = GreyView("mug", 1);
   second.set_angle_degrees(0);
   second.mutable_frame()->mutable_camera()->set_cy(6);
+  second.mutable_frame()->mutable_up()->set_x(1);
   second.mutable_frame()->mutable_depth()->set_encoded("new");
   Add(second);
   Add(GreyView("mug", 1));

@@ -2,6 +2,7 @@
 
 #include "server/training/trainer.h"
 #include "tests/server/fake_engine.h"
+#include "tests/server/site.h"
 #include "tests/server/store_fixture.h"
 
 namespace whatsit::server {
@@ -12,13 +13,6 @@ inline v1::TrainRequest Seeded(int seed) {
   v1::TrainRequest request;
   request.mutable_settings()->set_seed(seed);
   return request;
-}
-
-inline absl::StatusOr<v1::TrainResponse> Await(const Job& job) {
-  v1::TrainResponse last;
-  const auto keep = [&](const v1::TrainResponse& event) { last = event; };
-  RETURN_IF_ERROR(job->Follow(keep, [] { return false; }));
-  return last;
 }
 
 // A trainer on the fake engine, with one view of "mug" to learn.

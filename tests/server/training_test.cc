@@ -1,13 +1,7 @@
-#include <sys/resource.h>
-#include <tbb/info.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <latch>
 #include <thread>
 
-#include "core/base/parallel.h"
-#include "server/training/background_arena.h"
 #include "server/training/settings.h"
 #include "tests/server/training_fixture.h"
 
@@ -144,24 +138,6 @@ TEST(Settings, ReachTheEngine) {
   EXPECT_TRUE(options.greedy);
 }
 
-TEST(BackgroundArena, LowersItsOwnThreadsAlone) {
-  const auto niceness = [] { return getpriority(PRIO_PROCESS, gettid()); };
-  const int before = niceness();
-  const int threads = std::min(2, tbb::info::default_concurrency());
-  std::vector<int> inside(threads);
-  std::latch all_inside(threads);
-  std::jthread([&] {
-    RunInBackgroundArena(threads, [&] {
-      ParallelFor(threads, [&](int index) {
-        inside[index] = niceness();
-        all_inside.arrive_and_wait();
-      });
-    });
-  }).join();
-  EXPECT_THAT(inside, testing::Each(std::min(before + 10, 19)));
-  EXPECT_EQ(niceness(), before);
-}
-
 TEST_F(Versions, ASnapshotOutlastsASwapAndIsThenFreed) {
   Train();
   Snapshot held = registry->Get("").value();
@@ -187,6 +163,18 @@ TEST_F(Versions, OnlyTheLastUsedStayInMemory) {
   EXPECT_FALSE(first.expired());
   EXPECT_TRUE(second.expired());
   EXPECT_THAT(registry->Get("6"), FailsWith(StatusCode::kNotFound, "no model 6"));
+}
+
+TEST_F(Versions, MemoryAndDiskStayFlatOverManySwaps) {
+  std::vector<std::weak_ptr<const Model>> served;
+  for (int swap = 0; swap < 3 * ModelStore::kKeptVersions; ++swap) {
+    Add(GreyView("mug", 20 + swap));
+    Train();
+    served.push_back(registry->Get("")->stored);
+  }
+  const auto is_held = [](const std::weak_ptr<const Model>& model) { return !model.expired(); };
+  EXPECT_LE(std::ranges::count_if(served, is_held), 1 + LoadedModels::kMaxInactive);
+  EXPECT_EQ(RowCount("chunks"), ModelStore::kKeptVersions);
 }
 
 TEST_F(Versions, AModelIsStoredWholeIfItsBaseHasGone) {
