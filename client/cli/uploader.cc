@@ -12,12 +12,12 @@ constexpr size_t kViewsPerUpload = 1000;
 
 }  // namespace
 
-absl::Status Uploader::Add(Shot shot, const absl::StatusOr<v1::AddObjectsRequest>& view) {
+absl::Status Uploader::Add(Shot shot, absl::StatusOr<v1::AddObjectsRequest> view) {
   shot.problem = view.status();
   pending_.push_back(std::move(shot));
   if (view.ok()) {
     if (!upload_) upload_.emplace(client_.StartUpload());
-    RETURN_IF_ERROR(upload_->Add(*view));
+    RETURN_IF_ERROR(upload_->Add(*std::move(view)));
   }
   return pending_.size() < kViewsPerUpload ? absl::OkStatus() : Flush();
 }

@@ -22,7 +22,7 @@ class Uploader {
       : context_(context), client_(std::move(client)), tally_(context.console, context.json) {}
 
   // A view that could not be made is reported in its turn. Only the server's failures are returned.
-  absl::Status Add(Shot shot, const absl::StatusOr<v1::AddObjectsRequest>& view);
+  absl::Status Add(Shot shot, absl::StatusOr<v1::AddObjectsRequest> view);
   // Waits until all are stored.
   absl::Status Flush();
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Teaches a fresh server ten rendered objects, then asks it about new views and two strangers.
+# Teaches a fresh server ten rendered objects, then asks it about new views, two strangers and a table.
 # `./run demo` builds the programs and runs this.
 set -euo pipefail
 cd "$(dirname "$(realpath "$0")")/../.."
@@ -46,7 +46,16 @@ whatsit-demo-pictures join drawn ../demo.png
 
 cat <<'TEXT'
 
-The answers are drawn in build/demo.png. The demo's server stops now, and its database is removed.
+Next is a whole frame of a depth camera: a table with five of those objects, two of them identical,
+and the robot. The server finds them, and places each in metres.
+TEXT
+show whatsit recognize --scene table.csv --draw drawn-table
+cp drawn-table/1-table.png ../demo-table.png
+
+cat <<'TEXT'
+
+The answers are drawn in build/demo.png and build/demo-table.png. The demo's server stops now, and
+its database is removed.
 
 To go on with your own photos, take a dozen of each object from all round, and put each object's
 in a folder with its name: photos/blue-mug/*.jpg, photos/stapler/*.jpg. Then:
@@ -55,5 +64,5 @@ in a folder with its name: photos/blue-mug/*.jpg, photos/stapler/*.jpg. Then:
   build/bin/whatsit add photos --train
   build/bin/whatsit recognize new-photo.jpg --draw answers
 
-docs/teaching.md says how to take good pictures and how to teach angles.
+docs/teaching.md says how to take good pictures, and how to teach from a video and with angles.
 TEXT

@@ -1,6 +1,7 @@
 // Stands in for a camera in the demo, and joins the demo's annotated pictures into one.
 
 #include <array>
+#include <deque>
 #include <filesystem>
 #include <iostream>
 #include <string>
@@ -12,6 +13,7 @@
 #include "client/cli/sources/source.h"
 #include "core/base/status.h"
 #include "core/codec/encode.h"
+#include "core/render/stage.h"
 #include "core/render/turntable.h"
 
 namespace whatsit {
@@ -22,6 +24,7 @@ namespace fs = std::filesystem;
 constexpr uint64_t kSeed = 2011;
 constexpr int kSide = 224;
 constexpr int kTaughtStepDegrees = 15;
+constexpr float kElevationDegrees = 30;
 
 struct Pick {
   int category;
@@ -42,8 +45,22 @@ constexpr auto kTaught = std::to_array<Pick>({{0, 0, 9},
                                               {9, 0, 292}});
 constexpr auto kStrangers = std::to_array<Pick>({{11, 0, 30}, {17, 0, 30}});
 
-absl::Status WritePng(const fs::path& path, const cv::Mat3b& rgb) {
-  ASSIGN_OR_RETURN(const std::string bytes, EncodePng(rgb));
+// On the table, whose x points at the camera.
+struct Place {
+  Pick pick;
+  cv::Point3f base_metres;
+};
+
+// The first two are identical, and the last is a stranger.
+const auto kTable = std::to_array<Place>({{{1, 0, 320}, {0.1F, -0.2F, 0}},
+                                          {{1, 0, 110}, {0.1F, 0.19F, 0}},
+                                          {{3, 0, 40}, {0.12F, 0, 0}},
+                                          {{6, 0, 280}, {-0.2F, -0.3F, 0}},
+                                          {{0, 1, 80}, {-0.2F, 0.02F, 0}},
+                                          {{11, 0, 20}, {-0.14F, 0.27F, 0}}});
+
+absl::Status WritePng(const fs::path& path, const cv::Mat& samples) {
+  ASSIGN_OR_RETURN(const std::string bytes, EncodePng(samples));
   return cli::WriteFile(path, bytes);
 }
 
@@ -55,8 +72,9 @@ class Album {
   absl::Status Photograph(const Pick& pick, int angle_degrees) {
     const SyntheticObject object = MakeSyntheticObject(kSeed, pick.category, pick.instance);
     const TurntableShot shot{.angle_degrees = static_cast<float>(angle_degrees),
+                             .elevation_degrees = kElevationDegrees,
                              .size = {kSide, kSide},
-                             .backdrop = {226, 229, 234}};
+                             .backdrop = {160, 215, 220}};
     const std::string file = absl::StrFormat("%s_at_%03d.png", object.instance, angle_degrees);
     absl::StrAppendFormat(&manifest_, "%s/%s,%s,%s,%d\n", folder_.filename().string(), file,
                           object.category, object.instance, angle_degrees);
@@ -72,6 +90,28 @@ class Album {
   std::string manifest_ = "image,category,instance,angle\n";
 };
 
+// One frame of an RGB-D camera, with its manifest.
+absl::Status PhotographTable(const fs::path& folder) {
+  std::deque<SyntheticObject> objects;
+  Stage stage;
+  for (const auto& [pick, base_metres] : kTable) {
+    objects.push_back(MakeSyntheticObject(kSeed, pick.category, pick.instance));
+    stage.props.push_back(Stand(objects.back(), base_metres, -pick.asked_degrees));
+  }
+  const StageShot shot{
+      .elevation_degrees = kElevationDegrees, .distance_metres = 0.75F, .size = {960, 540}};
+  const Frame frame = WithSensorNoise(RenderStage(stage, shot).frame, Random(kSeed));
+  cv::Mat1w millimetres;
+  frame.depth_metres.convertTo(millimetres, CV_16U, 1000);
+  RETURN_IF_ERROR(WritePng(folder / "table.png", frame.rgb));
+  RETURN_IF_ERROR(WritePng(folder / "table-depth.png", millimetres));
+  const Camera& camera = *frame.camera;
+  return cli::WriteFile(
+      folder / "table.csv",
+      absl::StrFormat("image,depth,fx,fy,cx,cy\ntable.png,table-depth.png,%g,%g,%g,%g\n", camera.fx,
+                      camera.fy, camera.cx, camera.cy));
+}
+
 absl::Status RenderPictures(const fs::path& folder) {
   Album taught(folder / "taught");
   Album asked(folder / "asked");
@@ -82,6 +122,7 @@ absl::Status RenderPictures(const fs::path& folder) {
     RETURN_IF_ERROR(asked.Photograph(pick, pick.asked_degrees));
   }
   for (const Pick& pick : kStrangers) RETURN_IF_ERROR(asked.Photograph(pick, pick.asked_degrees));
+  RETURN_IF_ERROR(PhotographTable(folder));
   RETURN_IF_ERROR(taught.WriteManifest());
   return asked.WriteManifest();
 }

@@ -17,3 +17,10 @@ whatsit_test(limits
   SOURCES limits_test.cc
   PRIVATE whatsit::client whatsit::codec whatsit::programs system::opencv_imgproc)
 add_dependencies(limits_test whatsit-server)
+
+whatsit_test(fleet_e2e ONE_PROCESS
+  SOURCES fleet_test.cc taught_server.cc video_test.cc whole_frames_test.cc
+  PRIVATE whatsit::codec whatsit::programs whatsit::render whatsit::videos protobuf::libprotobuf
+          system::opencv_imgproc)
+add_dependencies(fleet_e2e_test whatsit whatsit-server)
+target_compile_definitions(fleet_e2e_test PRIVATE WHATSIT_CLI="$<TARGET_FILE:whatsit>")
