@@ -36,7 +36,7 @@ function(whatsit_test name)
 endfunction()
 
 add_subdirectory(support)
-foreach(folder base math image codec render scene features tree manifold model backbone dataset video report)
+foreach(folder base math image codec render scene features search tree manifold model backbone dataset video report)
   add_subdirectory(core/${folder})
 endforeach()
 add_subdirectory(server)

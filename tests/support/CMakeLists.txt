@@ -26,3 +26,5 @@ whatsit_library(videos
   PRIVATE whatsit::sources whatsit::video_decoding absl::cleanup)
 
 whatsit_library(labelled_frames SOURCES labelled_frames.cc PUBLIC whatsit::render whatsit::survey)
+
+whatsit_library(collage SOURCES collage.cc PUBLIC whatsit::image PRIVATE system::opencv_imgproc)
