@@ -18,22 +18,37 @@ struct Lead {
   float score = 0;
 };
 
-// Tries views at every place and size in a frame. Immutable; safe to share.
+class Responses;
+
+// Tries views at every place and size in a frame. Of very many views, it tries a bounded number
+// everywhere, and their look-alikes only where those match well. Immutable; safe to share.
 class Scanner {
  public:
-  // The sketches must outlive it. Of very many, it keeps a bounded number that resemble the rest.
+  // The sketches must outlive it.
   explicit Scanner(std::span<const Sketch* const> sketches);
 
   // The windows that score higher than their neighbours, each with its best view, in no order.
   std::vector<Lead> Scan(std::span<const PyramidLevel> pyramid) const;
 
  private:
-  void ScanLevel(const PyramidLevel& level, float bonus, std::vector<Lead>& leads) const;
+  struct View {
+    const Sketch* sketch;
+    Stencil stencil;
+    cv::Size2f sides;
+  };
 
-  // By view.
-  std::vector<const Sketch*> sketches_;
-  std::vector<Stencil> stencils_;
-  std::vector<cv::Size2f> sides_;
+  struct Peak {
+    int cell;
+    int group;
+    const View* view;
+    int sum;
+  };
+
+  std::vector<Peak> FindPeaks(const Responses& responses, int min_sum) const;
+  void TryLookAlikes(const Responses& responses, std::vector<Peak>& peaks) const;
+
+  // The first of each group is tried everywhere.
+  std::vector<std::vector<View>> groups_;
   // Those that any stencil probes.
   std::vector<int> colour_planes_;
 };

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/search/alignment.h"
-#include "core/search/repertoire.h"
+#include "core/search/look_alikes.h"
 #include "core/search/scan_kernels.h"
 #include "core/search/segmentation.h"
 #include "core/search/shortlist.h"
@@ -21,7 +21,9 @@ namespace {
 
 using kernels::kMaxResponse;
 using kernels::kScanRun;
+using testing::ElementsAre;
 using testing::IsEmpty;
+using testing::UnorderedElementsAre;
 
 using ScanKernels = OnEveryVectorTarget;
 WHATSIT_ON_EVERY_VECTOR_TARGET(ScanKernels);
@@ -93,13 +95,13 @@ TEST(ViewTemplate, HasAnOutlineOnlyIfItWasTaughtWithAMask) {
   EXPECT_NEAR(boxed.sides.aspectRatio(), 0.37, 0.02);
 }
 
-TEST(Repertoire, KeepsOneOfEachLookAndNoMoreThanAsked) {
-  const std::vector<Sketch> looks = {SketchOf(0), SketchOf(1), SketchOf(2)};
-  std::vector<const Sketch*> sketches(50, &looks[0]);
-  sketches.insert(sketches.end(), {&looks[1], &looks[2]});
-  EXPECT_THAT(ChooseRepertoire(sketches, 10),
-              testing::UnorderedElementsAre(&looks[0], &looks[1], &looks[2]));
-  EXPECT_EQ(ChooseRepertoire(sketches, 2).size(), 2);
+TEST(LookAlikes, RepeatsAreLeftOutAndTheRestJoinTheClosestGroup) {
+  const std::vector<Sketch> looks = {SketchOf(0), SketchOf(0, 50), SketchOf(2)};
+  std::vector<const Sketch*> sketches(50, &looks[2]);
+  sketches.insert(sketches.end(), {&looks[0], &looks[1]});
+  EXPECT_THAT(
+      GroupLookAlikes(sketches, 2),
+      UnorderedElementsAre(UnorderedElementsAre(&looks[0], &looks[1]), ElementsAre(&looks[2])));
 }
 
 TEST(Shortlist, BeginsWithTheRightViewInTheRightPlaceAtAnySize) {
@@ -133,25 +135,30 @@ TEST(Align, MovesAViewOntoItsObject) {
 
 TEST(CutOut, FollowsTheObjectWhereTheTaughtSilhouetteIsWrong) {
   double overlap = 0;
-  double fidelity = 0;
+  double silhouette_overlap = 0;
   constexpr int kObjects = 8;
+  const cv::Point shift(5, 4);
   for (int category = 0; category < kObjects; ++category) {
     cv::Mat3b frame = Clutter(category);
     const Sticker sticker = StickerOf(category, 140, 45);
     const cv::Rect box = sticker.StickOn(frame, {250, 150});
     const std::optional<Figure> figure =
-        CutOut(frame, ViewTemplate(SketchOf(category)), Over(box + cv::Point(5, 4)));
+        CutOut(frame, ViewTemplate(SketchOf(category)), Over(box + shift));
     ASSERT_TRUE(figure.has_value());
     const Cutout& cutout = figure->cutout;
     cv::Mat1b found = cv::Mat1b::zeros(frame.size());
     Resize(cutout.mask(cutout.box), figure->box.size()).copyTo(found(figure->box));
-    const double shared = cv::countNonZero(found(box) & sticker.mask);
-    overlap +=
-        shared / (cv::countNonZero(found) + cv::countNonZero(sticker.mask) - shared) / kObjects;
-    fidelity += figure->fidelity / kObjects;
+    cv::Mat1b silhouette = cv::Mat1b::zeros(frame.size());
+    Resize(StickerOf(category, 140).mask, box.size()).copyTo(silhouette(box + shift));
+    const auto share_of = [&](const cv::Mat1b& mask) {
+      const double shared = cv::countNonZero(mask(box) & sticker.mask);
+      return shared / (cv::countNonZero(mask) + cv::countNonZero(sticker.mask) - shared) / kObjects;
+    };
+    overlap += share_of(found);
+    silhouette_overlap += share_of(silhouette);
   }
   EXPECT_GT(overlap, 0.85);
-  EXPECT_GT(overlap, fidelity + 0.05);
+  EXPECT_GT(overlap, silhouette_overlap + 0.05);
 }
 
 // Searches for one view, with a judge that names it whatever it is shown.

@@ -1,4 +1,4 @@
-#include "core/search/repertoire.h"
+#include "core/search/look_alikes.h"
 
 #include "core/base/random.h"
 #include "core/math/kernels.h"
@@ -9,7 +9,7 @@ namespace whatsit {
 namespace {
 
 constexpr int kCells = kSketchSide * kSketchSide;
-constexpr int kMaxCandidates = 6000;
+constexpr int kMaxCandidates = 12000;
 
 // Tone and coverage at half the resolution: four numbers for every four cells.
 Vector Summary(const Sketch& sketch) {
@@ -33,8 +33,9 @@ Vector Summary(const Sketch& sketch) {
 
 }  // namespace
 
-// Each is the candidate farthest from those before it (Gonzalez 1985).
-std::vector<const Sketch*> ChooseRepertoire(std::span<const Sketch* const> sketches, int count) {
+// Each group starts from a random candidate that is far from those before it. The very farthest
+// would be an oddity, and stand for few.
+std::vector<LookAlikes> GroupLookAlikes(std::span<const Sketch* const> sketches, int count) {
   // Closer than this, two views are the same to a scan.
   constexpr float kSameGap = 0.01F;
   const std::vector<int> candidates = Random(0).Sample(kMaxCandidates, sketches.size());
@@ -45,16 +46,24 @@ std::vector<const Sketch*> ChooseRepertoire(std::span<const Sketch* const> sketc
   // Thin and dull objects are never far from anything, and would be left out.
   const Eigen::ArrayXf weights = (squares + 1).rsqrt();
 
-  std::vector<const Sketch*> chosen;
+  std::vector<LookAlikes> groups;
   Eigen::ArrayXf gaps = Eigen::ArrayXf::Constant(total, kCells);
+  Eigen::ArrayXi nearest = Eigen::ArrayXi::Zero(total);
   Eigen::ArrayXf dots(total);
-  int next = 0;
-  while (std::ssize(chosen) < std::min(count, total) && gaps.maxCoeff(&next) > kSameGap) {
-    chosen.push_back(sketches[candidates[next]]);
+  while (std::ssize(groups) < std::min(count, total) && gaps.maxCoeff() > kSameGap) {
+    const float far = std::max(kSameGap, gaps.maxCoeff() / 4);
+    const auto next =
+        std::find_if(gaps.begin(), gaps.end(), [&](float gap) { return gap > far; }) - gaps.begin();
     kernels::Dots(summaries.data(), total, kCells, &summaries(next, 0), dots.data());
-    gaps = gaps.min((squares - 2 * dots + squares[next]) * weights);
+    const Eigen::ArrayXf distances = (squares - 2 * dots + squares[next]) * weights;
+    nearest = (distances < gaps).select(static_cast<int>(groups.size()), nearest);
+    gaps = gaps.min(distances);
+    groups.push_back({sketches[candidates[next]]});
   }
-  return chosen;
+  for (int i = 0; i < total; ++i) {
+    if (gaps[i] > kSameGap) groups[nearest[i]].push_back(sketches[candidates[i]]);
+  }
+  return groups;
 }
 
 }  // namespace whatsit
