@@ -35,6 +35,16 @@ function(whatsit_test name)
   endif()
 endfunction()
 
+# whatsit_pytest(<name> <file or folder>...) registers one run of pytest, with the fixtures of
+# conftest.py, which start these programs.
+add_dependencies(quick_tests whatsit whatsit-server whatsit-demo-pictures)
+function(whatsit_pytest name)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/python/run pytest ${ARGN}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS quick SKIP_RETURN_CODE 77
+    ENVIRONMENT WHATSIT_BIN=$<TARGET_FILE_DIR:whatsit-server>)
+endfunction()
+
 add_subdirectory(support)
 foreach(folder base math image codec render scene features search tree manifold model backbone dataset video report)
   add_subdirectory(core/${folder})
