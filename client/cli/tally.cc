@@ -22,7 +22,9 @@ void Tally::Fail(const Shot& shot, const absl::Status& failure) {
   ++failed_count_;
   const std::string message = Explain(shot, failure.message());
   if (json_) console_.Print(shot.Json().Add("error", message).Text());
-  console_.Warn(message);
+  // The frames of a video tend to fail alike.
+  const auto cause = std::pair(&shot.input(), failure);
+  if (std::exchange(last_cause_, cause) != cause) console_.Warn(message);
 }
 
 absl::Status Tally::Summary() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "absl/status/status.h"
 #include "client/cli/shots.h"
 #include "client/cli/terminal/console.h"
@@ -25,6 +27,7 @@ class Tally {
   bool json_;
   size_t passed_count_ = 0;
   size_t failed_count_ = 0;
+  std::pair<const Input*, absl::Status> last_cause_;
 };
 
 }  // namespace whatsit::cli

@@ -19,8 +19,10 @@ constexpr int kMaxViews = 36;
 constexpr int kHandHeldStretches = 120;
 // What a frame at the end of its stretch loses. Equally sharp frames then come evenly spaced.
 constexpr double kOffCentrePenalty = 0.4;
-// Of the upper quartile of sharpness.
-constexpr float kBlurredBelow = 0.6F;
+// A frame is blurred if it is under both: a share of the upper quartile, which spares a video that
+// is soft throughout, and a sharpness, which spares an object's side that has only soft edges.
+constexpr float kBlurredBelowShare = 0.7F;
+constexpr float kBlurredBelow = 1.0F / 3;
 constexpr int kThumbnailSide = 32;
 // In grey levels; compression and grain stay under 1.
 constexpr double kRepeatBelow = 2;
@@ -95,7 +97,8 @@ bool FramePicker::ComesFullCircle() const {
 void FramePicker::DropBlurred() {
   std::vector<float> sharpness(finalists_.size());
   std::ranges::transform(finalists_, sharpness.begin(), &Finalist::sharpness);
-  const float least = kBlurredBelow * Quantile(std::move(sharpness), 0.75);
+  const float least =
+      std::min(kBlurredBelow, kBlurredBelowShare * Quantile(std::move(sharpness), 0.75));
   std::erase_if(finalists_, [&](const Finalist& finalist) { return finalist.sharpness < least; });
 }
 

@@ -31,7 +31,7 @@ struct PickedFrames {
 
 // Picks up to 36 frames of a video to teach from, in one pass and in memory that does not grow with
 // its length. The video is cut into equal stretches, of which each gives its sharpest frame, and
-// those that are much less sharp than the rest are dropped. A turntable's are then 10 degrees
+// those that are blurred all the same are dropped. A turntable's are then 10 degrees
 // apart. Of a hand-held video, frames that repeat an earlier one are dropped too.
 class FramePicker {
  public:
