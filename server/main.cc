@@ -77,7 +77,7 @@ void Announce(const Server& server, const ServerOptions& options) {
 void ServeUntilStopped(Server& server, const sigset_t& signals) {
   for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) {
     if (const absl::Status status = server.ReloadTokens(); status.ok()) {
-      Log(Severity::kInfo, "reloaded any tokens");
+      Log(Severity::kInfo, "read the tokens again, if there are any");
     } else {
       Log(Severity::kError, "kept the tokens", {{"cause", std::string(status.message())}});
     }

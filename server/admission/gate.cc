@@ -72,14 +72,11 @@ Gate::Load Gate::load() const {
 
 Gate::Waiter* Gate::Next() const {
   if (working_ == slots_) return nullptr;
-  const Clock::time_point now = Clock::now();
-  Waiter* newest = nullptr;
-  for (Waiter* waiter : waiters_) {
-    if (pixels_ + waiter->pixels > max_pixels_) continue;
-    if (now < waiter->half_time) return waiter;
-    newest = waiter;
-  }
-  return newest;
+  const auto fits = [&](const Waiter* waiter) { return pixels_ + waiter->pixels <= max_pixels_; };
+  const auto oldest = std::ranges::find_if(waiters_, fits);
+  if (oldest == waiters_.end()) return nullptr;
+  if (Clock::now() < (*oldest)->half_time) return *oldest;
+  return *std::find_if(waiters_.rbegin(), waiters_.rend(), fits);
 }
 
 void Gate::AdmitWaiters() {

@@ -26,9 +26,9 @@ struct Patience {
 // Lets a few threads work at once, on a bounded number of pixels, while the others wait. Safe to
 // share between threads.
 //
-// First come, first served, but a caller who has used up half of its time gives way to the others.
-// Otherwise, under a lasting overload, every piece of work would start just before its deadline and
-// none would end in time.
+// First come, first served, but while the oldest has used up half of its time, the newest goes
+// first. Otherwise, under a lasting overload, every piece of work would start just before its
+// deadline and none would end in time.
 class Gate {
  public:
   struct Leave {

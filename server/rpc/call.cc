@@ -2,6 +2,9 @@
 
 #include <grpc/grpc_security_constants.h>
 
+#include <functional>
+#include <memory>
+#include <mutex>
 #include <utility>
 
 #include "core/base/status.h"
@@ -14,8 +17,33 @@ namespace {
 
 std::string ToString(grpc::string_ref text) { return {text.begin(), text.end()}; }
 
+// To tell whether a call is cancelled, gRPC polls the network and does the work that it finds there
+// for other calls. A thread that is recognising should seldom be put to that.
+class Departure {
+ public:
+  explicit Departure(const grpc::ServerContext* context) : context_(context) {}
+
+  bool HasHappened() {
+    const std::lock_guard lock(mutex_);
+    if (const auto now = Patience::Clock::now(); !left_ && now >= next_look_) {
+      next_look_ = now + kLookInterval;
+      left_ = context_->IsCancelled();
+    }
+    return left_;
+  }
+
+ private:
+  static constexpr std::chrono::milliseconds kLookInterval{10};
+
+  const grpc::ServerContext* context_;
+  std::mutex mutex_;
+  Patience::Clock::time_point next_look_ = Patience::Clock::now() + kLookInterval;
+  bool left_ = false;
+};
+
 Patience PatienceOf(const grpc::ServerContext* context) {
-  Patience patience{.has_left = [context] { return context->IsCancelled(); }};
+  Patience patience{
+      .has_left = std::bind_front(&Departure::HasHappened, std::make_shared<Departure>(context))};
   // A call without a deadline has one at the end of time, which would overflow.
   const auto left = context->deadline() - std::chrono::system_clock::now();
   if (left < std::chrono::years(1)) patience.deadline = Patience::Clock::now() + left;

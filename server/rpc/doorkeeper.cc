@@ -17,10 +17,10 @@ absl::StatusOr<Caller> Doorkeeper::Admit(const Proof& proof, Role needed, const 
   const Clock::time_point now = Clock::now();
   Clock::time_point quiet = quiet_until_;
   if (now >= quiet && quiet_until_.compare_exchange_strong(quiet, now + kQuietAfterEntry)) {
-    Log(Severity::kWarning, "denied a call",
-        {{"cause", std::string(caller.status().message())},
-         {"certificate", proof.subject},
-         {"peer", peer}});
+    LogFields fields = {{"cause", std::string(caller.status().message())}};
+    if (!peer.empty()) fields.push_back({"peer", peer});
+    if (!proof.subject.empty()) fields.push_back({"certificate", proof.subject});
+    Log(Severity::kWarning, "denied a call", fields);
   }
   return caller;
 }

@@ -147,9 +147,13 @@ absl::Status RecognizeIf(absl::FunctionRef<bool(const Frame&, int model_version)
   if (!wanted(whole.frame, snapshot.version)) return absl::OkStatus();
   ASSIGN_OR_RETURN(Regions regions, DecodeRegions(request, whole, patience));
   timer.End(Metrics::Stage::kDecode);
-  RETURN_IF_ERROR(request.scene() ? AnswerScene(whole.frame, question, snapshot, response)
-                                  : AnswerRegions(whole.frame, std::move(regions), question,
-                                                  snapshot, response));
+  const absl::Status answered =
+      request.scene()
+          ? AnswerScene(whole.frame, question, snapshot, response)
+          : AnswerRegions(whole.frame, std::move(regions), question, snapshot, response);
+  // A survey calls it cancelled also when the deadline has passed.
+  if (absl::IsCancelled(answered)) RETURN_IF_ERROR(patience.Check());
+  RETURN_IF_ERROR(answered);
   timer.End(Metrics::Stage::kRecognize);
 
   backend.metrics->CountAnswers(response);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <fstream>
 
 #include "absl/strings/str_cat.h"
@@ -114,6 +115,15 @@ absl::Status Fleet::AwaitRefits() const {
     ASSIGN_OR_RETURN(const auto last, client_->FollowTraining());
     if (!last) return absl::OkStatus();
   }
+}
+
+double Fleet::CpuSeconds() const {
+  clockid_t clock = 0;
+  timespec used{};
+  if (clock_getcpuclockid(server_->pid(), &clock) != 0 || clock_gettime(clock, &used) != 0) {
+    return NAN;
+  }
+  return used.tv_sec + 1e-9 * used.tv_nsec;
 }
 
 double Fleet::ResidentMegabytes() const {

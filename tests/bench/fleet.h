@@ -55,6 +55,7 @@ class Fleet {
   absl::Status AwaitRefits() const;
 
   // Of the server's process.
+  double CpuSeconds() const;
   double ResidentMegabytes() const;
   double WrittenMegabytes() const;
 

@@ -28,7 +28,7 @@ whatsit_test(admission THREADS
   PRIVATE whatsit::access whatsit::admission whatsit::programs)
 
 whatsit_test(service
-  SOURCES access_test.cc flags_test.cc load_test.cc plain_client.cc recognize_test.cc
-          service_test.cc turnstile.cc
+  SOURCES access_test.cc flags_test.cc overload_test.cc plain_client.cc recognize_test.cc
+          service_test.cc turnstile.cc watch_test.cc
   PRIVATE whatsit::client whatsit::codec whatsit::convert whatsit::fake_engine whatsit::issuer
           whatsit::server_startup whatsit::service PkgConfig::httplib spdlog::spdlog)

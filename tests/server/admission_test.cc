@@ -84,7 +84,7 @@ TEST(Gate, ExpiredAndCancelledCallersLeaveTheQueueWithoutASlot) {
   EXPECT_EQ(gate.load().waiting, 0);
 }
 
-TEST(Gate, ACallerPastHalfItsTimeGivesWay) {
+TEST(Gate, TheNewestGoesFirstWhileTheOldestIsPastHalfItsTime) {
   Gate gate(1, 100);
   Gate::Pass held = gate.Enter(1, {}).value();
   std::vector<std::string> order;
@@ -96,10 +96,12 @@ TEST(Gate, ACallerPastHalfItsTimeGivesWay) {
     return false;
   };
   auto old = Enqueue(gate, 1, patience, [&] { order.emplace_back("old"); });
+  auto middle = Enqueue(gate, 1, {}, [&] { order.emplace_back("middle"); });
   auto fresh = Enqueue(gate, 1, {}, [&] { order.emplace_back("fresh"); });
   late.wait(false);
   held.reset();
   old.wait();
+  middle.wait();
   fresh.wait();
   EXPECT_EQ(order.front(), "fresh");
 }

@@ -208,7 +208,7 @@ TEST_F(DefaultClient, UploadsManyBatchesInOneStreamAndFetchesTheirBackup) {
   EXPECT_GT(plain.Call(PathOf("Backup"), "").value().size(), 30'000'000);
 }
 
-TEST_F(DefaultClient, FetchesALargeExport) {
+TEST_F(DefaultClient, FetchesALargeExportWhichImportsAgain) {
   // The fake's models ignore blanks at the end of a chunk.
   constexpr size_t kPadding = 9 << 20;
   engine.fit = [fit = engine.fit, load = engine.load.from_chunks](auto&&... arguments) {
@@ -219,8 +219,14 @@ TEST_F(DefaultClient, FetchesALargeExport) {
   };
   Restart();
   Teach({GreyView("mug", 1)});
-  EXPECT_GT(PlainClient(server->address()).Call(PathOf("ExportModel"), "").value().size(),
-            kPadding);
+  const std::string pieces = PlainClient(server->address()).Call(PathOf("ExportModel"), "").value();
+  EXPECT_GT(pieces.size(), kPadding);
+  std::string file;
+  ASSERT_OK(client->ExportModel("", [&](std::string_view piece) {
+    file += piece;
+    return absl::OkStatus();
+  }));
+  EXPECT_EQ(client->ImportModel([&] { return std::exchange(file, ""); }).value().objects_size(), 1);
 }
 
 }  // namespace

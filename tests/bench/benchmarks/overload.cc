@@ -26,6 +26,7 @@ constexpr std::chrono::milliseconds kDeadline(200);
 
 struct Tally {
   double seconds = 0;
+  double server_cpu_seconds = 0;
   int offered = 0;
   int expired = 0;
   std::vector<double> answered_ms;
@@ -37,18 +38,19 @@ struct Tally {
 // Makes many calls at once from one thread, with no retries.
 class Crowd {
  public:
-  Crowd(const std::string& address, v1::RecognizeRequest request) : request_(std::move(request)) {
+  Crowd(const Fleet* fleet, v1::RecognizeRequest request)
+      : fleet_(fleet), request_(std::move(request)) {
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
     stub_ = v1::ObjectDatabase::NewStub(
-        grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments));
+        grpc::CreateCustomChannel(fleet->address(), grpc::InsecureChannelCredentials(), arguments));
   }
 
   // Always has a few calls open, so that the server is neither idle nor overloaded.
   absl::StatusOr<Tally> Saturate(Seconds duration) {
     constexpr int kOpenCalls = 3;
-    const Clock::time_point start = Clock::now();
+    const Clock::time_point start = Begin();
     while (Clock::now() < start + duration) {
       while (open_ < kOpenCalls) Call();
       Collect(Clock::time_point::max());
@@ -58,7 +60,7 @@ class Crowd {
 
   // Calls at a fixed rate, whatever comes back.
   absl::StatusOr<Tally> Offer(double per_second, Seconds duration) {
-    const Clock::time_point start = Clock::now();
+    const Clock::time_point start = Begin();
     while (Clock::now() < start + duration) {
       Call();
       const auto due = start + duration_cast<Clock::duration>(Seconds(tally_.offered / per_second));
@@ -74,6 +76,11 @@ class Crowd {
     v1::RecognizeResponse response;
     grpc::Status status;
   };
+
+  Clock::time_point Begin() {
+    tally_ = {.server_cpu_seconds = -fleet_->CpuSeconds()};
+    return Clock::now();
+  }
 
   void Call() {
     auto* call = new OpenCall;  // Collect takes it back from the queue.
@@ -96,10 +103,11 @@ class Crowd {
       tally_.answered_ms.push_back(milliseconds);
     } else if (call->status.error_code() == grpc::StatusCode::RESOURCE_EXHAUSTED) {
       tally_.refused_ms.push_back(milliseconds);
-    } else if (milliseconds >= 0.95 * kDeadline.count()) {
+    } else if (call->status.error_code() == grpc::StatusCode::DEADLINE_EXCEEDED ||
+               call->status.error_code() == grpc::StatusCode::CANCELLED) {
       ++tally_.expired;
     } else {
-      failure_ = absl::InternalError(call->status.error_message());
+      fault_ = absl::InternalError(call->status.error_message());
     }
     return true;
   }
@@ -108,18 +116,19 @@ class Crowd {
     // Answers that come after the last call was made would flatter the rate.
     Tally tally = tally_;
     tally.seconds = Seconds(Clock::now() - start).count();
+    tally.server_cpu_seconds += fleet_->CpuSeconds();
     while (open_ > 0) Collect(Clock::time_point::max());
-    tally_ = {};
-    RETURN_IF_ERROR(failure_);
+    RETURN_IF_ERROR(fault_);
     return tally;
   }
 
+  const Fleet* fleet_;
   const v1::RecognizeRequest request_;
   std::unique_ptr<v1::ObjectDatabase::Stub> stub_;
   grpc::CompletionQueue queue_;
   int open_ = 0;
   Tally tally_;
-  absl::Status failure_;
+  absl::Status fault_;
 };
 
 std::string Median(const std::vector<double>& milliseconds) {
@@ -129,18 +138,20 @@ std::string Median(const std::vector<double>& milliseconds) {
 absl::Status Measure(const Fleet& fleet, int regions, Seconds duration, cli::Table& table) {
   v1::RecognizeRequest request = FleetObject(0).Question();
   while (request.regions_size() < regions) request.add_regions();
-  Crowd crowd(fleet.address(), request);
+  Crowd crowd(&fleet, request);
   RETURN_IF_ERROR(crowd.Saturate(duration / 10).status());
   ASSIGN_OR_RETURN(const Tally peak, crowd.Saturate(duration));
   const auto whole = [](double value) { return absl::StrFormat("%.0f", value); };
   const auto add_row = [&](const Tally& tally) {
-    table.AddRow({whole(regions),
-                  absl::StrFormat("%.1f", tally.offered / tally.seconds / peak.AnswersPerSecond()),
-                  whole(tally.AnswersPerSecond()),
-                  whole(100 * tally.AnswersPerSecond() / peak.AnswersPerSecond()) + "%",
-                  Median(tally.answered_ms), whole(tally.refused_ms.size() / tally.seconds),
-                  Median(tally.refused_ms), whole(tally.expired / tally.seconds),
-                  whole(fleet.ResidentMegabytes())});
+    table.AddRow(
+        {whole(regions),
+         absl::StrFormat("%.1f", tally.offered / tally.seconds / peak.AnswersPerSecond()),
+         whole(tally.AnswersPerSecond()),
+         whole(100 * tally.AnswersPerSecond() / peak.AnswersPerSecond()) + "%",
+         Median(tally.answered_ms), whole(tally.refused_ms.size() / tally.seconds),
+         Median(tally.refused_ms), whole(tally.expired / tally.seconds),
+         absl::StrFormat("%.2f", 1000 * tally.server_cpu_seconds / tally.answered_ms.size()),
+         whole(fleet.ResidentMegabytes())});
   };
   add_row(peak);
   for (const int times : {2, 10}) {
@@ -161,7 +172,7 @@ absl::Status Run(Context& context) {
   Announce("overloading");
   std::vector<cli::Table::Column> columns;
   for (const char* title : {"OBJECTS A CALL", "LOAD", "ANSWERS/s", "OF PEAK", "p50 ms", "REFUSED/s",
-                            "p50 ms", "EXPIRED/s", "SERVER MB"}) {
+                            "p50 ms", "EXPIRED/s", "CPU ms/ANSWER", "SERVER MB"}) {
     columns.push_back({title, cli::Table::Align::kRight});
   }
   cli::Table table(columns);
