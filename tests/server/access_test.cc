@@ -1,10 +1,10 @@
 #include <google/protobuf/descriptor.h>
-#include <httplib.h>
 
 #include <fstream>
 #include <set>
 
 #include "client/cli/issuer/credentials_folder.h"
+#include "tests/server/http_client.h"
 #include "tests/server/plain_client.h"
 #include "tests/server/server_fixture.h"
 

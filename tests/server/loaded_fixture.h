@@ -1,13 +1,12 @@
 #pragma once
 
-#include <httplib.h>
-
 #include <chrono>
 #include <future>
 #include <string>
 #include <thread>
 
 #include "absl/strings/match.h"
+#include "tests/server/http_client.h"
 #include "tests/server/server_fixture.h"
 #include "tests/server/turnstile.h"
 

@@ -45,7 +45,8 @@ TEST_F(Watching, AnswersEveryFrameAndOutlivesBadOnes) {
   };
   EXPECT_EQ(look(Frame(10)).answer().objects().at(0).instance(), "mug");
   EXPECT_THAT(look({}).failure().message(), HasSubstr("frame.image"));
-  EXPECT_EQ(look(Frame(FakeEngine::kPoison)).failure().code(), grpc::StatusCode::INTERNAL);
+  EXPECT_EQ(look(Frame(FakeEngine::kPoison)).failure().code(),
+            static_cast<int>(StatusCode::kInternal));
   v1::WatchRequest unreadable = Frame(10);
   unreadable.mutable_request()->mutable_frame()->set_frame_id("caf\xe9");
   EXPECT_THAT(look(unreadable).failure().message(), HasSubstr("UTF-8"));
