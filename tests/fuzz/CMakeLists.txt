@@ -1,5 +1,10 @@
 whatsit_library(fuzz_driver SOURCES driver.cc)
 
+whatsit_library(fuzz_models
+  SOURCES message_editor.cc sample_models.cc
+  PUBLIC whatsit::math whatsit::model whatsit::model_proto
+  PRIVATE whatsit::render whatsit::sources)
+
 # whatsit_fuzzer(<name> <library>...) defines <name>_fuzzer from <name>.cc. Without libFuzzer it is
 # compiled but not linked, so that it keeps up with the code.
 function(whatsit_fuzzer name)
@@ -15,6 +20,7 @@ endfunction()
 
 whatsit_fuzzer(backup whatsit::backup whatsit::programs)
 whatsit_fuzzer(manifest whatsit::dataset)
+whatsit_fuzzer(model whatsit::fuzz_models)
 whatsit_fuzzer(pattern whatsit::dataset)
 whatsit_fuzzer(picture whatsit::picture_writers)
 whatsit_fuzzer(raw_image whatsit::image)
