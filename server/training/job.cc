@@ -4,6 +4,13 @@
 #include <utility>
 
 namespace whatsit::server {
+namespace {
+
+// A plain copy would share its message, under a count that ThreadSanitizer cannot see inside
+// Abseil's library.
+absl::Status Unshared(const absl::Status& status) { return {status.code(), status.message()}; }
+
+}  // namespace
 
 void TrainingJob::Report(v1::TrainResponse event) {
   const std::lock_guard lock(mutex_);
@@ -17,7 +24,7 @@ void TrainingJob::Finish(absl::StatusOr<v1::TrainResponse> result) {
   const absl::Status end = result.status();
   if (result.ok()) Report(*std::move(result));
   const std::lock_guard lock(mutex_);
-  state_.end = end;
+  state_.end = Unshared(end);
   changed_.notify_all();
 }
 
@@ -43,7 +50,9 @@ TrainingJob::State TrainingJob::WaitForNews(int64_t events_seen) const {
   std::unique_lock lock(mutex_);
   changed_.wait_for(lock, std::chrono::milliseconds(200),
                     [&] { return state_.event_count > events_seen || state_.end; });
-  return state_;
+  State state = state_;
+  if (state.end) state.end = Unshared(*state_.end);
+  return state;
 }
 
 }  // namespace whatsit::server
