@@ -36,17 +36,17 @@ struct Suspect {
 // The model's confidence assumes that the cutout shows an object. But it is the best of thousands
 // of windows, cut to the shape of a taught view, so the frame must bear the answer out. The odds
 // are the least of three, each of which is 9 to 1 (2.2) for a case that is just good enough.
-float LogOdds(float confidence, const Alignment& alignment, const Figure& figure) {
+float LogOdds(float confidence, const Alignment& alignment, const Figure& figure, int view_count) {
   confidence = std::clamp(confidence, 1e-4F, 1 - 1e-4F);
   const float judged = std::log(confidence / (1 - confidence));
-  // A good match adds little to what the model says of look-alikes.
-  const float is_this_one = judged + 0.5F;
   // Part of a plain object has its colour, and can be cut to its shape, but lacks its edges.
   const float is_whole = 2.2F + 25 * (alignment.score - 0.36F);
-  float is_there = 0.2F + 0.65F * judged + 7 * (alignment.score - 0.5F);
+  float is_there = 0.4F + 0.65F * judged + 7 * (alignment.score - 0.5F);
+  // The more views there are, the better the best of them fits anything.
+  is_there -= 0.15F * std::log(view_count / 100.F);
   if (!figure.outline.empty())
     is_there += 7 * (figure.fidelity - 0.85F) + 3 * (figure.contrast - 0.8F);
-  return std::min({is_this_one, is_whole, is_there});
+  return std::min({judged, is_whole, is_there});
 }
 
 // Whether `box` is the same place as the figure, or mostly a part of it.
@@ -63,8 +63,8 @@ bool Covers(const Figure& figure, const cv::Rect2f& box) {
 class Inquiry {
  public:
   Inquiry(cv::Mat3b rgb, std::span<const PyramidLevel> pyramid,
-          absl::FunctionRef<Verdict(const Cutout&)> judge)
-      : rgb_(std::move(rgb)), pyramid_(pyramid), judge_(judge) {}
+          absl::FunctionRef<Verdict(const Cutout&)> judge, int view_count)
+      : rgb_(std::move(rgb)), pyramid_(pyramid), judge_(judge), view_count_(view_count) {}
 
   // The surest first.
   std::vector<Suspect> Follow(std::span<const Lead> leads) && {
@@ -99,7 +99,7 @@ class Inquiry {
         view = ViewTemplate(*sketch);
         alignment = AlignWithBox(view, figure->box);
       }
-      const float log_odds = LogOdds(verdict.confidence, alignment, *figure);
+      const float log_odds = LogOdds(verdict.confidence, alignment, *figure, view_count_);
       suspects_.push_back({*std::move(figure), static_cast<int>(suspects_.size()), log_odds});
       const bool undecided = log_odds > kHopelessLogOdds && log_odds < kSettledLogOdds;
       if (!undecided || !other_view || alignment.score < earlier_score - kScoreTolerance) return;
@@ -116,6 +116,7 @@ class Inquiry {
   cv::Mat3b rgb_;
   std::span<const PyramidLevel> pyramid_;
   absl::FunctionRef<Verdict(const Cutout&)> judge_;
+  int view_count_;
   // One for each verdict.
   std::vector<Suspect> suspects_;
 };
@@ -153,7 +154,8 @@ std::vector<Discovery> SearchClutter(const cv::Mat3b& rgb, const Scanner& scanne
 
   std::vector<Discovery> discoveries;
   std::vector<Figure> taken;
-  for (const Suspect& suspect : Inquiry(reduced, pyramid, judge).Follow(leads)) {
+  for (const Suspect& suspect :
+       Inquiry(reduced, pyramid, judge, scanner.view_count()).Follow(leads)) {
     if (Sigmoid(suspect.log_odds) < min_confidence) break;
     const auto clashes = [&](const Figure& other) {
       return Covers(other, suspect.figure.box) || Covers(suspect.figure, other.box);

@@ -32,6 +32,7 @@ Scanner::Scanner(std::span<const Sketch* const> sketches) {
   std::bitset<kResponsePlanes> probed;
   for (const LookAlikes& alikes : GroupLookAlikes(sketches, kMaxGroups)) {
     std::vector<View>& group = groups_.emplace_back();
+    view_count_ += static_cast<int>(alikes.size());
     for (const Sketch* sketch : alikes) {
       const ViewTemplate view(*sketch);
       group.push_back({sketch, Stencil::Of(view), view.sides});

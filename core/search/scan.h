@@ -27,6 +27,9 @@ class Scanner {
   // The sketches must outlive it.
   explicit Scanner(std::span<const Sketch* const> sketches);
 
+  // Of those that it tries.
+  int view_count() const { return view_count_; }
+
   // The windows that score higher than their neighbours, each with its best view, in no order.
   std::vector<Lead> Scan(std::span<const PyramidLevel> pyramid) const;
 
@@ -49,6 +52,7 @@ class Scanner {
 
   // The first of each group is tried everywhere.
   std::vector<std::vector<View>> groups_;
+  int view_count_ = 0;
   // Those that any stencil probes.
   std::vector<int> colour_planes_;
 };
