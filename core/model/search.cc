@@ -30,7 +30,7 @@ absl::StatusOr<std::vector<Recognition>> TreeModel::Search(const Frame& frame,
     const Look& look = looks.emplace_back(LookAt(cutout, std::max(1, options.max_candidates), 1));
     const Hypothesis& best = look.ranked.front();
     return Verdict{&(*parts_.objects[best.object]->appearances[kFast].sketches)[best.view],
-                   look.confidence};
+                   look.confidence, best.evidence.view_cosine - best.evidence.spacing_cosine};
   };
   std::vector<Recognition> found;
   for (const Discovery& discovery :

@@ -36,17 +36,20 @@ struct Suspect {
 // The model's confidence assumes that the cutout shows an object. But it is the best of thousands
 // of windows, cut to the shape of a taught view, so the frame must bear the answer out. The odds
 // are the least of three, each of which is 9 to 1 (2.2) for a case that is just good enough.
-float LogOdds(float confidence, const Alignment& alignment, const Figure& figure, int view_count) {
-  confidence = std::clamp(confidence, 1e-4F, 1 - 1e-4F);
+float LogOdds(const Verdict& verdict, const Alignment& alignment, const Figure& figure,
+              int view_count) {
+  const float confidence = std::clamp(verdict.confidence, 1e-4F, 1 - 1e-4F);
   const float judged = std::log(confidence / (1 - confidence));
-  // Part of a plain object has its colour, and can be cut to its shape, but lacks its edges.
-  const float is_whole = 2.2F + 25 * (alignment.score - 0.36F);
-  float is_there = 0.4F + 0.65F * judged + 7 * (alignment.score - 0.5F);
+  // A look-alike, or part of a plain object, has the right colours and can be cut to the right
+  // shape, but lacks the edges. A familiar cutout is excused some of them.
+  const float is_alike =
+      2.2F + 25 * (alignment.score - 0.41F) + 12 * std::clamp(verdict.familiarity, -0.15F, 0.1F);
+  float is_there = 0.5F + 0.65F * judged + 7 * (alignment.score - 0.5F);
   // The more views there are, the better the best of them fits anything.
   is_there -= 0.15F * std::log(view_count / 100.F);
   if (!figure.outline.empty())
     is_there += 7 * (figure.fidelity - 0.85F) + 3 * (figure.contrast - 0.8F);
-  return std::min({judged, is_whole, is_there});
+  return std::min({judged, is_alike, is_there});
 }
 
 // Whether `box` is the same place as the figure, or mostly a part of it.
@@ -99,7 +102,7 @@ class Inquiry {
         view = ViewTemplate(*sketch);
         alignment = AlignWithBox(view, figure->box);
       }
-      const float log_odds = LogOdds(verdict.confidence, alignment, *figure, view_count_);
+      const float log_odds = LogOdds(verdict, alignment, *figure, view_count_);
       suspects_.push_back({*std::move(figure), static_cast<int>(suspects_.size()), log_odds});
       const bool undecided = log_odds > kHopelessLogOdds && log_odds < kSettledLogOdds;
       if (!undecided || !other_view || alignment.score < earlier_score - kScoreTolerance) return;

@@ -17,6 +17,9 @@ struct Verdict {
   const Sketch* sketch = nullptr;
   // The probability that this is the object, if the cutout shows an object at all.
   float confidence = 0;
+  // The cutout's cosine with that view, less the view's with its closest neighbour. A new view of
+  // the object tends to lie between two taught ones, above 0, and a look-alike farther out.
+  float familiarity = 0;
 };
 
 struct Discovery {
