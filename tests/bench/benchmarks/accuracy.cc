@@ -57,6 +57,11 @@ auto WithoutMasks(std::vector<Entry> Split::* side) {
   };
 }
 
+std::vector<Split> AskWithoutDepth(Split split) {
+  for (Entry& view : split.asked) view.depth.clear();
+  return {std::move(split)};
+}
+
 std::vector<Trial> Trials() {
   const std::vector<Goal> open_set =
       Trustworthy({AtLeast(kNamed, 0.98), AtMost(kStrangersNamed, 0.01)});
@@ -64,6 +69,7 @@ std::vector<Trial> Trials() {
       {"coil-100/views36", "", Trustworthy({AtLeast(kInstance, 0.999), AtMost(kMeanError, 0.8)})},
       {"coil-100/views18", "", Trustworthy({AtLeast(kInstance, 0.999), AtMost(kMeanError, 1.2)})},
       {"coil-100/views8", "", Trustworthy({AtLeast(kInstance, 0.9995), AtMost(kMeanError, 3.5)})},
+      {"coil-100/views8", "70-objects", open_set, FewObjects(70, 3)},
       {"coil-100/views4", "", Trustworthy({AtLeast(kInstance, 0.986)})},
       {"coil-100/open", "70-objects", open_set},
       {"coil-100/open", "10-objects", open_set, FewObjects(10, 3)},
@@ -81,7 +87,8 @@ std::vector<Trial> Trials() {
       {"eth-80/open", "",
        Trustworthy({AtLeast(kNamed, 0.85), AtMost(kStrangersNamed, 0.1),
                     AtLeast("stranger_category_rate", 0.9)})},
-      {"rgbd-objects/height", "", Trustworthy()},
+      {"rgbd-objects/height", "with-depth", Trustworthy({AtLeast(kInstance, 0.99)})},
+      {"rgbd-objects/height", "asked-without", Trustworthy(), AskWithoutDepth},
       {"rendered/views8", "", Trustworthy()},
       {"rendered/open", "", Trustworthy()},
   };
