@@ -52,11 +52,10 @@ std::vector<Rows> ByPicture(std::span<const Input> inputs) {
 absl::Status ForEachFrame(const Rows& rows, const ShotHandler& on_shot) {
   absl::Status handled;
   int64_t index = 0;
-  const absl::Status read =
-      ReadVideo(rows.front()->image, std::nullopt, [&](const VideoFrame& frame) {
-        handled = on_shot({rows, frame, index++});
-        return handled;
-      });
+  absl::Status read = ReadVideo(rows.front()->image, std::nullopt, [&](const VideoFrame& frame) {
+    handled = on_shot({rows, frame, index++});
+    return handled;
+  });
   if (!handled.ok() || !absl::IsInvalidArgument(read)) return read;
   return on_shot({.rows = rows, .problem = read});
 }

@@ -3,8 +3,8 @@
 
 #include <array>
 #include <filesystem>
-#include <future>
 #include <opencv2/core.hpp>
+#include <thread>
 
 #include "client/cli/sources/files.h"
 #include "client/cli/video/helper/decoder.h"
@@ -44,7 +44,7 @@ class Video : public testing::Test {
 
   absl::StatusOr<std::vector<VideoFrame>> Read(const std::string& path, int max_frames = 0) const {
     ASSIGN_OR_RETURN(const Recording video, DecodeFile(path, max_frames));
-    const auto sender = std::async(std::launch::async, [&] {
+    const std::jthread sender([&] {
       EXPECT_OK(helpers().SendEnd(
           SendRecording(*video.frames, video.length_seconds, max_frames, helpers())));
     });
