@@ -41,7 +41,8 @@ void AddGeneral(CLI::App& app, Flags& flags, Exposure& exposure) {
       ->type_name("DIR");
   app.add_option("--listen", exposure.listen, "The address to serve on; port 0 picks a free one")
       ->type_name("HOST:PORT");
-  app.add_option("--http", exposure.http, "The address of /metrics")->type_name("HOST:PORT|off");
+  app.add_option("--http", exposure.http, "The address of the console and /metrics")
+      ->type_name("HOST:PORT|off");
   app.add_option("--http-name", exposure.http_names, "Another name for that host, if without TLS")
       ->type_name("NAME")
       ->default_str("");

@@ -71,7 +71,12 @@ void Announce(const Server& server, const ServerOptions& options) {
   if (exposed && !options.access.IsSecure()) {
     Log(Severity::kWarning, "serving other machines without both encryption and authentication");
   }
-  std::cout << "listening on " << server.address() << '\n' << std::flush;
+  std::cout << "listening on " << server.address() << '\n';
+  if (!server.http_address().empty()) {
+    std::cout << "console at " << (options.access.tls.enabled() ? "https://" : "http://")
+              << server.http_address() << "/\n";
+  }
+  std::cout << std::flush;
 }
 
 void ServeUntilStopped(Server& server, const sigset_t& signals) {

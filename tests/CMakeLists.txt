@@ -51,6 +51,7 @@ foreach(folder base math image codec render scene features search tree manifold 
 endforeach()
 add_subdirectory(server)
 add_subdirectory(client)
+add_subdirectory(console)
 add_subdirectory(e2e)
 add_subdirectory(fuzz)
 add_subdirectory(bench)

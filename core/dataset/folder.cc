@@ -40,6 +40,11 @@ Entry LabelByFolders(const FolderListing& folder, const std::string& file) {
 
 }  // namespace
 
+bool IsClutter(const std::string& name) {
+  static const LazyRE2 kName = {R"((?i)thumbs\.db|desktop\.ini|__macosx|@eadir)"};
+  return name.starts_with('.') || RE2::FullMatch(name, *kName);
+}
+
 bool IsVideo(const std::string& file) {
   static const LazyRE2 kExtension = {
       R"((?i)\.(mp4|m4v|mov|3gp|mkv|webm|avi|mpe?g|m2?ts|wmv|flv)$)"};

@@ -31,6 +31,9 @@ struct LabelledFolder {
 // The files of the RGB-D Object Dataset are read as rgbd_dataset.h says.
 LabelledFolder LabelFolder(const FolderListing& folder);
 
+// Whether a file or folder of this name is hidden or a file manager's, and so not to be listed.
+bool IsClutter(const std::string& name);
+
 // By its extension, in any letter case. In a folder it is labelled as a picture is.
 bool IsVideo(const std::string& file);
 

@@ -1,68 +1,67 @@
 #include "server/http/http_server.h"
 
-#include <arpa/inet.h>
-#include <httplib.h>
-
 #include <algorithm>
 #include <future>
 #include <thread>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "core/base/status.h"
 #include "proto/security.h"
+#include "server/convert/exceptions.h"
+#include "server/http/json.h"
+#include "server/http/same_origin.h"
+#include "server/http/wire.h"
 
 namespace whatsit::server {
 namespace {
 
-constexpr int kThreads = 4;
-// A silent peer holds a thread, and delays the server's stop, for this long.
-constexpr std::chrono::seconds kPeerTimeout(2);
+// A browser opens six connections at once, and each has a thread.
+constexpr int kThreads = 32;
+constexpr int64_t kBodyBytes = 512 << 20;
+// A silent peer holds a thread, and delays the server's stop, for this long: before its request,
+// and in the middle of one, which a phone's network may interrupt.
+constexpr std::chrono::seconds kIdleTimeout(2);
+constexpr std::chrono::seconds kStallTimeout(10);
 
-std::string WithoutPort(const std::string& authority) {
-  return authority.ends_with(']') ? authority : authority.substr(0, authority.rfind(':'));
+Provenance ProvenanceOf(const httplib::Request& request) {
+  return {.encrypted = request.ssl != nullptr,
+          .host = request.get_header_value("Host"),
+          .origin = request.get_header_value("Origin"),
+          .fetch_site = request.get_header_value("Sec-Fetch-Site")};
 }
 
-bool IsAddress(const std::string& host) {
-  in_addr v4{};
-  return host.starts_with('[') || inet_pton(AF_INET, host.c_str(), &v4) == 1;
+// cpp-httplib has no setting for either. Its Brotli takes far longer than sending the bytes, and
+// ranges would let a short request ask for a reply many times over.
+void ForgoRangesAndCompression(const httplib::Request& request) {
+  auto& changeable = const_cast<httplib::Request&>(request);
+  changeable.ranges.clear();
+  changeable.headers.erase("Accept-Encoding");
 }
 
-void Refuse(httplib::Response& response, int code, const std::string& cause) {
-  response.status = code;
-  response.set_content(cause + "\n", "text/plain; charset=utf-8");
-}
-
-void Refuse(httplib::Response& response, const absl::Status& status) {
-  const bool stranger = absl::IsUnauthenticated(status);
-  if (stranger) response.set_header("WWW-Authenticate", v1::kBearerScheme);
-  Refuse(response, stranger ? 401 : 500, std::string(status.message()));
-}
-
-// cpp-httplib's default is SO_REUSEPORT, with which a second server could take the same port.
-void ReuseAddressOnly(socket_t socket) {
-  const int yes = 1;
-  setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+HttpReply Listing(const std::vector<Route>& routes) {
+  HttpReply reply{.content_type = "text/plain; charset=utf-8"};
+  for (const Route& route : routes) {
+    const char* role = !route.role ? "anyone" : route.role == Role::kRobot ? "robot" : "operator";
+    absl::StrAppendFormat(&reply.body, "%-4s %-32s %s\n", route.method, route.path, role);
+  }
+  return reply;
 }
 
 class RunningHttpServer final : public HttpServer {
  public:
-  RunningHttpServer(std::unique_ptr<httplib::Server> http, HttpOptions options, Handlers handlers)
-      : http_(std::move(http)), options_(std::move(options)), handlers_(std::move(handlers)) {
+  RunningHttpServer(std::unique_ptr<httplib::Server> http, HttpOptions options, Authorise authorise,
+                    std::vector<Route> routes)
+      : http_(std::move(http)),
+        options_(std::move(options)),
+        authorise_(std::move(authorise)),
+        routes_(std::move(routes)) {
     options_.host_names.insert(options_.host_names.end(), {"localhost", options_.listen.host});
-    http_->set_socket_options(ReuseAddressOnly)
-        .set_keep_alive_max_count(1)
-        .set_keep_alive_timeout(kPeerTimeout.count())
-        .set_read_timeout(kPeerTimeout)
-        .set_write_timeout(kPeerTimeout)
-        .set_default_headers({{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}})
-        // At this stage no body has been read, and none will be.
-        .set_pre_routing_handler([this](const auto& request, auto& response) {
-          Serve(request, response);
-          return httplib::Server::HandlerResponse::Handled;
-        });
+    routes_.push_back(
+        {"GET", "/routes", Role::kRobot, [this](const HttpRequest&) { return Listing(routes_); }});
+    ConfigureConnections();
+    ConfigureRouting();
   }
 
   ~RunningHttpServer() override { http_->stop(); }
@@ -82,57 +81,106 @@ class RunningHttpServer final : public HttpServer {
   std::string address() const override { return options_.listen.ToString(); }
 
  private:
+  void ConfigureConnections() {
+    http_->set_socket_options([this](socket_t socket) {
+      // The default is SO_REUSEPORT, with which a second server could take the same port.
+      const int yes = 1;
+      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+      socket_ = socket;
+    });
+    // One request each, or the unread body of a refused one would be taken for the next.
+    http_->set_keep_alive_max_count(1)
+        .set_keep_alive_timeout(kIdleTimeout.count())
+        .set_read_timeout(kStallTimeout)
+        .set_write_timeout(kStallTimeout)
+        .set_tcp_nodelay(true)
+        .set_default_headers(ProtectiveHeaders());
+  }
+
+  // In neither handler has cpp-httplib read a body.
+  void ConfigureRouting() {
+    using Outcome = httplib::Server::HandlerResponse;
+    http_->set_pre_routing_handler([this](const httplib::Request& request, auto& response) {
+      ForgoRangesAndCompression(request);
+      if (request.method == "POST" && Find(request).ok()) return Outcome::Unhandled;
+      Serve(request, nullptr, response);
+      return Outcome::Handled;
+    });
+    http_->Post(".*",
+                [this](const httplib::Request& request, httplib::Response& response,
+                       const httplib::ContentReader& body) { Serve(request, &body, response); });
+  }
+
   absl::Status Bind() {
     const std::string wanted = address();
     std::string host = options_.listen.host;
     if (host.starts_with('[')) host = host.substr(1, host.size() - 2);
     int& port = options_.listen.port;
     if (port == 0 ? (port = http_->bind_to_any_port(host)) > 0 : http_->bind_to_port(host, port)) {
+      // cpp-httplib lets five connections wait, and a sixth would lose a second.
+      listen(socket_, SOMAXCONN);
       return absl::OkStatus();
     }
     return absl::FailedPreconditionError(absl::StrFormat(
-        "cannot serve metrics on %s: the port is in use or not allowed, or the host is not this "
-        "machine; choose another address with --http, or --http off",
+        "cannot serve the console and metrics on %s: the port is in use or not allowed, or the "
+        "host is not this machine; choose another address with --http, or --http off",
         wanted));
   }
 
-  // With TLS, the client has checked the name against the certificate.
-  bool IsMeantForUs(const httplib::Request& request) const {
-    const std::string host = WithoutPort(request.get_header_value("Host"));
-    const auto matches = [&](const std::string& name) {
-      return absl::EqualsIgnoreCase(name, host);
-    };
-    return request.ssl != nullptr || IsAddress(host) ||
-           std::ranges::any_of(options_.host_names, matches);
+  absl::StatusOr<const Route*> Find(const httplib::Request& request) const {
+    const auto route = std::ranges::find(routes_, request.path, &Route::path);
+    if (route == routes_.end()) {
+      return absl::NotFoundError("there is no such route; GET /routes lists them");
+    }
+    if (route->method == (request.method == "HEAD" ? "GET" : request.method)) return &*route;
+    return absl::InvalidArgumentError(absl::StrCat(route->path, " takes ", route->method));
   }
 
-  absl::Status Authorise(const httplib::Request& request, Role needed) const {
-    const Proof proof{.authorization = request.get_header_value(v1::kAuthorizationKey),
+  // Fills in all of `admitted` but the body.
+  absl::StatusOr<const Route*> Admit(const httplib::Request& request, HttpRequest& admitted) const {
+    const Provenance provenance = ProvenanceOf(request);
+    RETURN_IF_ERROR(CheckHost(provenance, options_.host_names));
+    // Any site may link to the console.
+    if (request.path != "/") RETURN_IF_ERROR(CheckOrigin(provenance));
+    ASSIGN_OR_RETURN(const Route* route, Find(request));
+    admitted.query = {request.params.begin(), request.params.end()};
+    admitted.proof = {.authorization = request.get_header_value(v1::kAuthorizationKey),
                       .subject = request.ssl == nullptr ? "" : PeerSubject(*request.ssl)};
-    return handlers_.authorise(proof, needed,
-                               absl::StrCat(request.remote_addr, ":", request.remote_port));
+    admitted.peer = absl::StrCat(request.remote_addr, ":", request.remote_port);
+    if (route->role) {
+      ASSIGN_OR_RETURN(admitted.caller, authorise_(admitted.proof, *route->role, admitted.peer));
+    }
+    return route;
   }
 
-  void Serve(const httplib::Request& request, httplib::Response& response) const {
-    if (!IsMeantForUs(request)) {
-      return Refuse(response, 403, "this server has another name; add it with --http-name");
+  // `body` is null unless the request is a POST.
+  absl::Status Answer(const httplib::Request& request, const httplib::ContentReader* body,
+                      httplib::Response& response) {
+    HttpRequest admitted;
+    const absl::StatusOr<const Route*> route = Admit(request, admitted);
+    if (!route.ok() && body != nullptr) DiscardBody(request, *body);
+    RETURN_IF_ERROR(route.status());
+    std::vector<Allowance::Share> held;
+    if (body != nullptr) {
+      ASSIGN_OR_RETURN(held, ReadBody(request, *body, body_bytes_, admitted.body));
     }
-    if (const absl::Status access = Authorise(request, Role::kRobot); !access.ok()) {
-      return Refuse(response, access);
-    }
-    if (request.path != "/metrics") return Refuse(response, 404, "only /metrics is served here");
-    if (request.method != "GET" && request.method != "HEAD") {
-      response.set_header("Allow", "GET, HEAD");
-      return Refuse(response, 405, "use GET");
-    }
-    const absl::StatusOr<std::string> text = handlers_.metrics();
-    if (!text.ok()) return Refuse(response, text.status());
-    response.set_content(*text, "text/plain; version=0.0.4; charset=utf-8");
+    ASSIGN_OR_RETURN(HttpReply reply, (*route)->serve(std::move(admitted)));
+    WriteReply(std::move(reply), response);
+    return absl::OkStatus();
+  }
+
+  void Serve(const httplib::Request& request, const httplib::ContentReader* body,
+             httplib::Response& response) {
+    const absl::Status status = CatchExceptions([&] { return Answer(request, body, response); });
+    if (!status.ok()) WriteFailure(status, response);
   }
 
   std::unique_ptr<httplib::Server> http_;
   HttpOptions options_;
-  Handlers handlers_;
+  Authorise authorise_;
+  std::vector<Route> routes_;
+  Allowance body_bytes_{kBodyBytes, "bytes of HTTP requests"};
+  socket_t socket_ = INVALID_SOCKET;
   std::promise<void> running_;
   // Last, so that it ends before what it uses.
   std::jthread thread_;
@@ -153,10 +201,11 @@ absl::StatusOr<std::unique_ptr<httplib::Server>> MakeListener(const TlsFiles& tl
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(HttpOptions options,
                                                               const TlsFiles& tls,
-                                                              Handlers handlers) {
+                                                              Authorise authorise,
+                                                              std::vector<Route> routes) {
   ASSIGN_OR_RETURN(std::unique_ptr<httplib::Server> listener, MakeListener(tls));
   auto server = std::make_unique<RunningHttpServer>(std::move(listener), std::move(options),
-                                                    std::move(handlers));
+                                                    std::move(authorise), std::move(routes));
   RETURN_IF_ERROR(server->Listen());
   return server;
 }

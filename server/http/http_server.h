@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "server/access/authoriser.h"
 #include "server/access/listen_address.h"
+#include "server/http/route.h"
 
 namespace whatsit::server {
 
@@ -17,18 +17,18 @@ struct HttpOptions {
   std::vector<std::string> host_names;
 };
 
-// Serves GET /metrics, under the same TLS and roles as the gRPC service.
+// Serves routes under the same TLS and roles as the gRPC service, and to no page of another site.
+// GET /routes lists them.
 class HttpServer {
  public:
-  // These are called from several threads.
-  struct Handlers {
-    std::function<absl::Status(const Proof&, Role needed, const std::string& peer)> authorise;
-    std::function<absl::StatusOr<std::string>()> metrics;
-  };
+  // Called from several threads, before a request's body is read.
+  using Authorise =
+      std::function<absl::StatusOr<Caller>(const Proof&, Role needed, const std::string& peer)>;
 
   // FailedPrecondition if it cannot listen there.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(HttpOptions options, const TlsFiles& tls,
-                                                           Handlers handlers);
+                                                           Authorise authorise,
+                                                           std::vector<Route> routes);
 
   // Waits for the requests in progress.
   virtual ~HttpServer() = default;

@@ -52,15 +52,19 @@ Patience PatienceOf(const grpc::ServerContext* context) {
 
 }  // namespace
 
-absl::StatusOr<Call> Call::Admit(const char* method, grpc::ServerContext* context,
+Sender DirectSender(const grpc::ServerContext& context) {
+  return {ProofOf(context.client_metadata(), context.auth_context().get()), context.peer()};
+}
+
+absl::StatusOr<Call> Call::Admit(const char* method, grpc::ServerContext* context, Sender sender,
                                  Doorkeeper* doorkeeper, Admission& admission) {
   const MethodRule rule = RuleOf(method);
   Call call;
   call.method_ = method;
   call.context_ = context;
   call.doorkeeper_ = doorkeeper;
-  call.proof_ = ProofOf(context->client_metadata(), context->auth_context().get());
-  call.peer_ = context->peer();
+  call.proof_ = std::move(sender.proof);
+  call.peer_ = std::move(sender.peer);
   ASSIGN_OR_RETURN(call.caller_, doorkeeper->Admit(call.proof_, rule.role, call.peer_));
   ASSIGN_OR_RETURN(call.seat_, admission.seats(rule.lane).Take());
   call.patience_ = PatienceOf(context);

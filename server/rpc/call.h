@@ -10,12 +10,21 @@
 
 namespace whatsit::server {
 
+// Who has made a call, and from where.
+struct Sender {
+  Proof proof;
+  std::string peer;
+};
+
+// The other end of the call's connection.
+Sender DirectSender(const grpc::ServerContext& context);
+
 // A gRPC call that has been authorised and holds a seat. Safe to share between its threads.
 class Call {
  public:
   // Applies the rule of `method` (methods.h), which is a literal. What the pointers point to
   // outlives the call.
-  static absl::StatusOr<Call> Admit(const char* method, grpc::ServerContext* context,
+  static absl::StatusOr<Call> Admit(const char* method, grpc::ServerContext* context, Sender sender,
                                     Doorkeeper* doorkeeper, Admission& admission);
 
   const Patience& patience() const { return patience_; }

@@ -40,7 +40,8 @@ class ReflectionGuard final : public hooks::Interceptor {
   void Intercept(hooks::InterceptorBatchMethods* step) override {
     if (step->QueryInterceptionHookPoint(
             hooks::InterceptionHookPoints::POST_RECV_INITIAL_METADATA)) {
-      call_ = Call::Admit(kReflectionMethod, context_, doorkeeper_, *admission_);
+      call_ = Call::Admit(kReflectionMethod, context_, DirectSender(*context_), doorkeeper_,
+                          *admission_);
       if (!call_.ok()) Abort(*context_, call_.status());
     }
     step->Proceed();

@@ -74,7 +74,7 @@ class GrpcListener final : public Listener {
       : address_(std::move(address)),
         backend_(backend),
         doorkeeper_(doorkeeper),
-        service_(backend, doorkeeper) {}
+        service_(backend, doorkeeper, DirectSender) {}
 
   ~GrpcListener() override {
     if (grpc_ == nullptr) return;

@@ -1,11 +1,14 @@
 #include "server/rpc/server.h"
 
+#include <functional>
 #include <utility>
 
 #include "absl/strings/str_format.h"
 #include "core/base/status.h"
+#include "server/console/console.h"
 #include "server/observe/log.h"
 #include "server/rpc/listener.h"
+#include "server/rpc/local_link.h"
 #include "server/store/schema.h"
 #include "server/store/sqlite.h"
 
@@ -68,17 +71,19 @@ class RunningServer final : public Server {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::string> MetricsText() {
+  absl::StatusOr<HttpReply> Scrape() {
     ASSIGN_OR_RETURN(const v1::ServerStatus status, ReadStatus(backend()));
-    return metrics_.Text(status, admission_);
+    return HttpReply{"text/plain; version=0.0.4; charset=utf-8", metrics_.Text(status, admission_)};
   }
 
   absl::Status StartHttp(const HttpOptions& options) {
-    const auto authorise = [this](const Proof& proof, Role needed, const std::string& peer) {
-      return doorkeeper_.Admit(proof, needed, peer).status();
-    };
-    absl::StatusOr<std::unique_ptr<HttpServer>> http = HttpServer::Start(
-        options, options_.access.tls, {authorise, [this] { return MetricsText(); }});
+    ASSIGN_OR_RETURN(link_, StartLocalLink(backend(), &doorkeeper_));
+    std::vector<Route> routes = ConsoleRoutes(link_.get(), &admission_.uploads);
+    routes.push_back(
+        {"GET", "/metrics", Role::kRobot, [this](const HttpRequest&) { return Scrape(); }});
+    absl::StatusOr<std::unique_ptr<HttpServer>> http =
+        HttpServer::Start(options, options_.access.tls,
+                          std::bind_front(&Doorkeeper::Admit, &doorkeeper_), std::move(routes));
     if (http.ok()) {
       http_ = *std::move(http);
     } else if (options_.http_is_optional) {
@@ -102,6 +107,7 @@ class RunningServer final : public Server {
   ModelBuilder builder_;
   Trainer trainer_;
   Backups backups_;
+  std::unique_ptr<ServiceLink> link_;
   std::unique_ptr<HttpServer> http_;
   std::unique_ptr<Listener> grpc_;
 };

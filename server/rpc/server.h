@@ -24,7 +24,7 @@ struct ServerOptions {
   bool http_is_optional = false;
 };
 
-// A running whatsit server: the object database over gRPC, and its metrics over HTTP.
+// A running whatsit server: the object database over gRPC, and its console and metrics over HTTP.
 class Server {
  public:
   // Returns once the active model is loaded and calls are answered. It fails, naming the cause and

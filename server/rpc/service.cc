@@ -26,15 +26,15 @@ grpc::Status ObjectDatabaseService::Handle(const char* method, grpc::ServerConte
                                            absl::FunctionRef<absl::Status(const Call&)> body) {
   const auto start = std::chrono::steady_clock::now();
   const absl::Status status = CatchExceptions([&]() -> absl::Status {
-    ASSIGN_OR_RETURN(const Call call,
-                     Call::Admit(method, context, doorkeeper_, *backend_.admission));
+    ASSIGN_OR_RETURN(const Call call, Call::Admit(method, context, sender_of_(*context),
+                                                  doorkeeper_, *backend_.admission));
     return body(call);
   });
   backend_.metrics->CountCall(method, status.code(), std::chrono::steady_clock::now() - start);
   if (IsBusy(status)) context->AddTrailingMetadata(v1::kBusyKey, "1");
   if (IsTheServersFault(status)) {
     Log(Severity::kError, "a call failed",
-        {{"cause", FailureText(status)}, {"call", method}, {"peer", context->peer()}});
+        {{"cause", FailureText(status)}, {"call", method}, {"peer", sender_of_(*context).peer}});
   }
   return ToGrpc(status);
 }

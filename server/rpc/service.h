@@ -10,9 +10,11 @@ namespace whatsit::server {
 // The handlers of whatsit.v1.ObjectDatabase. None lets an exception out.
 class ObjectDatabaseService final : public v1::ObjectDatabase::Service {
  public:
+  using SenderOf = Sender (*)(const grpc::ServerContext&);
+
   // `doorkeeper` outlives the service.
-  ObjectDatabaseService(const Backend& backend, Doorkeeper* doorkeeper)
-      : backend_(backend), doorkeeper_(doorkeeper) {}
+  ObjectDatabaseService(const Backend& backend, Doorkeeper* doorkeeper, SenderOf sender_of)
+      : backend_(backend), doorkeeper_(doorkeeper), sender_of_(sender_of) {}
 
   grpc::Status Train(grpc::ServerContext* context, const v1::TrainRequest* request,
                      grpc::ServerWriter<v1::TrainResponse>* writer) override;
@@ -84,6 +86,7 @@ class ObjectDatabaseService final : public v1::ObjectDatabase::Service {
 
   const Backend backend_;
   Doorkeeper* doorkeeper_;
+  SenderOf sender_of_;
 };
 
 }  // namespace whatsit::server

@@ -26,12 +26,6 @@ Input Resolve(Entry entry, const fs::path& base) {
   return {std::move(entry), std::move(name)};
 }
 
-bool IsClutter(const std::string& name) {
-  const std::string lower = absl::AsciiStrToLower(name);
-  return name.starts_with('.') || lower == "thumbs.db" || lower == "desktop.ini" ||
-         lower == "__macosx" || lower == "@eadir";
-}
-
 // Links are followed, except those back to one of the folders `above`.
 absl::Status ListFiles(const fs::path& folder, const std::string& prefix, std::set<fs::path> above,
                        std::set<std::string>& files) {
