@@ -44,12 +44,17 @@ std::optional<Outline> CutByDepth(const Frame& frame, const cv::Rect& bounds, co
 std::optional<cv::Point3f> UpAt(const Outline& outline, const Frame& frame, const Room* room) {
   if (frame.up) return *frame.up;
   if (!room || room->panels().empty()) return std::nullopt;
-  std::vector<cv::Point3f> points =
+  const std::vector<cv::Point3f> points =
       SurfacePoints(outline, frame.depth_metres, CameraOrUsual(frame));
-  // An object that fills the picture is itself taken for a panel.
+  if (points.empty()) return std::nullopt;
+  // The face of an object that fills the picture is itself taken for a panel.
   const auto on_panels =
-      std::erase_if(points, [&](const auto& p) { return room->Clearance(p) < 1; });
-  return on_panels < points.size() ? room->Up(points) : std::nullopt;
+      std::ranges::count_if(points, [&](const auto& p) { return room->Clearance(p) < 1; });
+  const double own_pixels =
+      outline.mask.empty() ? outline.box.area() : cv::countNonZero(outline.mask);
+  if (room->panels().front().area_pixels < 1.3 * own_pixels * on_panels / points.size())
+    return std::nullopt;
+  return room->Up(points);
 }
 
 // The object, by whichever means finds it. At most one of the two is set.

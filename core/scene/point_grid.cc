@@ -75,6 +75,11 @@ float PointGrid::EstimateNoise() const {
   return std::clamp(3.2F * *low, kMinNoise, kMaxNoise);
 }
 
+int PointGrid::PointCount() const {
+  return static_cast<int>(
+      std::ranges::count_if(points_, [](const cv::Point3f& p) { return p.z > 0; }));
+}
+
 cv::Point3f PointGrid::NormalAt(int cell) const {
   if (IsHole(cell)) return {};
   const int row = size_.width;

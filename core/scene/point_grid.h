@@ -27,6 +27,9 @@ class PointGrid {
   const cv::Point3f& operator[](int cell) const { return points_[cell]; }
   bool IsHole(int cell) const { return points_[cell].z == 0; }
 
+  // Of the cells that are no holes.
+  int PointCount() const;
+
   cv::Point PlaceOf(int cell) const { return {cell % size_.width, cell / size_.width}; }
   // The pixel at the top left of a cell. For the border it lies outside the window.
   cv::Point CornerOf(const cv::Point& place) const { return origin_ + place * cell_pixels_; }

@@ -13,7 +13,10 @@ constexpr int kCells = 4800;
 // Normals between smaller cells are mostly noise.
 constexpr int kMinCellPixels = 3;
 constexpr float kMinPanelMetres = 0.5F;
+// One with most of what has depth may be smaller: a tray or a turntable, with nothing behind.
+constexpr float kMinLonePanelMetres = 0.3F;
 constexpr float kMinPanelWidthMetres = 0.05F;
+constexpr size_t kMinStretchCells = 5;
 // The sine of 4 degrees.
 constexpr float kMinSlant = 0.07F;
 // A plane with this share of the picture's rim runs out of the picture.
@@ -27,7 +30,8 @@ constexpr float kMinParallel = 0.978F;
 std::vector<int> RunEnds(std::span<const int> cells) {
   std::vector<int> ends;
   for (size_t i = 0; i < cells.size(); ++i) {
-    if (i == 0 || i + 1 == cells.size() || cells[i - 1] + 2 != cells[i + 1]) ends.push_back(cells[i]);
+    if (i == 0 || i + 1 == cells.size() || cells[i - 1] + 2 != cells[i + 1])
+      ends.push_back(cells[i]);
   }
   return ends;
 }
@@ -50,7 +54,8 @@ Panel PanelAround(const FlatCells& flat, std::span<const int> cells, const Point
           along,
           normal.cross(along),
           rectangle.size.width / 2,
-          rectangle.size.height / 2};
+          rectangle.size.height / 2,
+          static_cast<int>(cells.size()) * grid.cell_pixels() * grid.cell_pixels()};
 }
 
 // The stretches of a plane's cells that hang together, the largest first. Tops of boxes that happen
@@ -100,13 +105,15 @@ std::optional<Panel> ToPanel(const FlatCells& flat, const PointGrid& grid) {
   const std::vector<std::vector<int>> stretches = Stretches(flat, grid);
   if (RimShare(flat, grid) < kMinRimShare) {
     const Panel largest = PanelAround(flat, stretches.front(), grid);
-    if (largest.LengthMetres() < kMinPanelMetres || largest.WidthMetres() < kMinPanelWidthMetres) {
+    const bool lone = 2 * std::ssize(flat.cells) > grid.PointCount();
+    if (largest.LengthMetres() < (lone ? kMinLonePanelMetres : kMinPanelMetres) ||
+        largest.WidthMetres() < kMinPanelWidthMetres) {
       return std::nullopt;
     }
   }
   std::vector<int> cells;
   for (const std::vector<int>& stretch : stretches) {
-    if (10 * stretch.size() < stretches.front().size()) break;
+    if (stretch.size() < kMinStretchCells && !cells.empty()) break;
     cells.insert(cells.end(), stretch.begin(), stretch.end());
   }
   const Panel panel = PanelAround(flat, cells, grid);
@@ -142,7 +149,9 @@ std::optional<cv::Point3f> Room::Up(std::span<const cv::Point3f> points) const {
   for (size_t i = 0; i < panels_.size(); ++i) {
     for (const cv::Point3f& point : points) {
       const float height = panels_[i].HeightOf(point);
-      if (height < 0 || height > kReachMetres || !panels_[i].Spans(point, kMarginMetres)) continue;
+      if (height < -ToleranceMetres(point.z) || height > kReachMetres ||
+          !panels_[i].Spans(point, kMarginMetres))
+        continue;
       contacts[i] += std::exp(-height / kTouchMetres);
     }
   }

@@ -35,6 +35,8 @@ struct Panel {
   cv::Point3f across;
   float half_length_metres = 0;
   float half_width_metres = 0;
+  // How much of the picture shows it.
+  int area_pixels = 0;
 };
 
 // The panels that a frame with depth shows. Immutable.

@@ -17,6 +17,9 @@ constexpr float kHidingLean = 0.35F;
 // unless the rest is hidden under it.
 constexpr float kMaxGapMetres = 0.025F;
 
+// What SurfacePoints leaves out, what falls between its samples, and what Reach spares.
+constexpr float kRimPixels = 2.5F;
+
 cv::Point3f Column(const cv::Matx33f& axes, int axis) {
   return {axes(0, axis), axes(1, axis), axes(2, axis)};
 }
@@ -30,6 +33,57 @@ std::pair<float, float> Reach(std::span<const cv::Point3f> points, const cv::Poi
   const float low = along[spare];
   std::ranges::partial_sort(along, along.begin() + spare + 1, std::greater());
   return {low, along[spare]};
+}
+
+// The shadow that points throw straight down.
+class Footprint {
+ public:
+  Footprint(std::span<const cv::Point3f> points, const Gaze& gaze) {
+    const cv::Matx33f level = gaze.CameraFromObject(0);
+    std::vector<cv::Point2f> places(points.size());
+    std::ranges::transform(points, places.begin(), [&](const cv::Point3f& point) {
+      return cv::Point2f(point.dot(Column(level, 0)), point.dot(Column(level, 1)));
+    });
+    cv::convexHull(places, hull_);
+  }
+
+  // Along the x and the y of an object that is seen from this angle.
+  cv::Vec2f Sides(float angle_degrees) const {
+    return {Width(angle_degrees), Width(angle_degrees - 90)};
+  }
+
+ private:
+  float Width(float degrees) const {
+    const cv::Point2f along(std::cos(Radians(degrees)), -std::sin(Radians(degrees)));
+    const auto [low, high] =
+        std::ranges::minmax(hull_, {}, [&](const cv::Point2f& p) { return p.dot(along); });
+    return (high - low).dot(along);
+  }
+
+  std::vector<cv::Point2f> hull_;
+};
+
+// The angle near that which the colours give at which the footprint fits into the taught box. For a
+// box or a long object that is much sharper; a round one fits at any angle, and keeps its own.
+float SharpenAngle(float angle_degrees, const Footprint& footprint, const cv::Point3f& taught) {
+  constexpr float kAngleDeviationDegrees = 6;
+  constexpr float kSideDeviationMetres = 0.004F;
+  constexpr int kMaxTurnDegrees = 15;
+  float best = angle_degrees;
+  float least = 1e9F;
+  for (int half_degrees = -2 * kMaxTurnDegrees; half_degrees <= 2 * kMaxTurnDegrees;
+       ++half_degrees) {
+    const float turn = half_degrees / 2.F;
+    const cv::Vec2f sides = footprint.Sides(angle_degrees + turn);
+    const cv::Vec3f misfit(std::max(sides[0] - taught.x, 0.F) / kSideDeviationMetres,
+                           std::max(sides[1] - taught.y, 0.F) / kSideDeviationMetres,
+                           turn / kAngleDeviationDegrees);
+    if (misfit.dot(misfit) >= least) continue;
+    least = misfit.dot(misfit);
+    best = angle_degrees + turn;
+  }
+  // A footprint that fits at no angle has something else in it.
+  return least < 16 ? WrapDegrees(best) : angle_degrees;
 }
 
 // A footprint that is symmetric about its middle has that halfway between its left and right ends.
@@ -103,11 +157,14 @@ bool SetDown(Bounds& seen, const BoxHints& hints, std::optional<float> height_me
 
 Bounds Bounds::Of(std::span<const cv::Point3f> points, const cv::Matx33f& axes,
                   const Camera& camera) {
-  // SurfacePoints leaves out the rim.
-  const auto rim_metres = static_cast<float>(points[points.size() / 2].z / camera.fx);
+  const cv::Point3f& middle = points[points.size() / 2];
+  const auto pixel_metres = static_cast<float>(middle.z / camera.fx);
   Bounds bounds;
   for (int axis = 0; axis < 3; ++axis) {
     const auto [low, high] = Reach(points, Column(axes, axis));
+    // The rim is missing across the view, and not along it.
+    const float rim_metres =
+        kRimPixels * pixel_metres * Length(Column(axes, axis).cross(Normalised(middle)));
     bounds.low[axis] = low - rim_metres;
     bounds.high[axis] = high + rim_metres;
   }
@@ -115,27 +172,14 @@ Bounds Bounds::Of(std::span<const cv::Point3f> points, const cv::Matx33f& axes,
 }
 
 cv::Matx33f FootprintAxes(std::span<const cv::Point3f> points, const Gaze& gaze) {
-  // A hull would do for the least area, but of the two sides of a box that a camera sees, that is
-  // a triangle, which fits as well along its long edge. The least perimeter has no such tie.
+  // The least perimeter, not area: two sides of a box make a triangle, around which a rectangle
+  // along its long edge has the same area as the true one.
   constexpr int kStepDegrees = 3;
-  const cv::Matx33f level = gaze.CameraFromObject(0);
-  std::vector<cv::Point2f> footprint(points.size());
-  std::ranges::transform(points, footprint.begin(), [&](const cv::Point3f& point) {
-    return cv::Point2f(point.dot(Column(level, 0)), point.dot(Column(level, 1)));
-  });
-  std::vector<cv::Point2f> hull;
-  cv::convexHull(footprint, hull);
-  const auto width = [&](int degrees) {
-    const cv::Point2f along(std::cos(Radians(degrees)), -std::sin(Radians(degrees)));
-    const auto [low, high] =
-        std::ranges::minmax(hull, {}, [&](const cv::Point2f& p) { return p.dot(along); });
-    return (high - low).dot(along);
-  };
+  const Footprint footprint(points, gaze);
   int best = 0;
   float least = 1e9F;
   for (int degrees = 0; degrees < 90; degrees += kStepDegrees) {
-    const float x = width(degrees);
-    const float y = width(degrees + 90);
+    const auto [x, y] = footprint.Sides(degrees).val;
     if (x + y >= least) continue;
     least = x + y;
     best = x >= y ? degrees : degrees + 90;
@@ -145,7 +189,12 @@ cv::Matx33f FootprintAxes(std::span<const cv::Point3f> points, const Gaze& gaze)
 
 UprightBox FitUprightBox(std::span<const cv::Point3f> points, const Gaze& gaze,
                          const Camera& camera, const BoxHints& hints) {
-  cv::Matx33f axes = gaze.CameraFromObject(hints.angle_degrees.value_or(0));
+  float angle_degrees = hints.angle_degrees.value_or(0);
+  if (hints.angle_degrees && hints.taught_extent_metres && hints.up_known) {
+    angle_degrees =
+        SharpenAngle(angle_degrees, Footprint(points, gaze), *hints.taught_extent_metres);
+  }
+  cv::Matx33f axes = gaze.CameraFromObject(angle_degrees);
   Bounds seen = Bounds::Of(points, axes, camera);
   const bool toppled = HasToppled(seen, hints);
   const bool oriented = hints.angle_degrees && !toppled;
@@ -179,7 +228,7 @@ UprightBox FitUprightBox(std::span<const cv::Point3f> points, const Gaze& gaze,
         std::clamp(hidden[axis] / kHidingLean, -1.F, 1.F) * (sides[axis] - seen.Sides()[axis]) / 2;
   }
   if (!oriented && sides[0] < sides[1]) std::swap(sides[0], sides[1]);
-  return {axes * centre, sides, toppled};
+  return {axes * centre, sides, toppled, oriented ? std::optional(angle_degrees) : std::nullopt};
 }
 
 }  // namespace whatsit

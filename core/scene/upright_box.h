@@ -45,6 +45,8 @@ struct UprightBox {
   cv::Point3f extent_metres;
   // Whether it is too low or too high for an object of the taught extent that stands.
   bool toppled = false;
+  // The angle of the hints, as the footprint corrects it. Absent if it has toppled.
+  std::optional<float> angle_degrees;
 };
 
 // Completes the hidden sides from the taught extent or, without one, by taking the object to be

@@ -47,7 +47,7 @@ std::optional<UprightBox> Measure(const Find& find, const Frame& frame, const Ro
   const Candidate& best = find.recognition.candidates.front();
   BoxHints hints{.up_known = frame.up.has_value(),
                  .cut_off = CutOff(find.outline.box, frame.rgb.size())};
-  if (find.recognition.angle_known) hints.angle_degrees = best.pose->angle_degrees;
+  if (find.recognition.angle_known && find.upright) hints.angle_degrees = best.pose->angle_degrees;
   if (find.recognition.instance_known) hints.taught_extent_metres = best.extent_metres;
   const cv::Point3f& middle = points[points.size() / 2];
   if (const Panel* support = frame.up ? room->SupportOf(middle, gaze.up) : nullptr) {
@@ -56,9 +56,9 @@ std::optional<UprightBox> Measure(const Find& find, const Frame& frame, const Ro
   return FitUprightBox(points, gaze, *frame.camera, hints);
 }
 
-void Place(const Find& find, const Frame& frame, const Room* room, SurveyedObject& object) {
+void Place(Find& find, const Frame& frame, const Room* room, SurveyedObject& object) {
   const cv::Rect& box = find.outline.box;
-  const Candidate& best = find.recognition.candidates.front();
+  Candidate& best = find.recognition.candidates.front();
   const bool has_elevation = find.recognition.instance_known && best.elevation_degrees;
   const float elevation = has_elevation ? *best.elevation_degrees : kUsualElevationDegrees;
   const cv::Point3f up =
@@ -70,8 +70,9 @@ void Place(const Find& find, const Frame& frame, const Room* room, SurveyedObjec
     object.position_metres = upright->centre_metres;
     object.extent_metres = upright->extent_metres;
     toppled |= upright->toppled;
+    if (upright->angle_degrees) best.pose->angle_degrees = *upright->angle_degrees;
   }
-  if (frame.up && find.recognition.angle_known && !toppled) {
+  if (frame.up && find.recognition.angle_known && find.upright && !toppled) {
     object.orientation = ToQuaternion(gaze.CameraFromObject(best.pose->angle_degrees));
   }
 }

@@ -66,8 +66,6 @@ class Resolver {
       RETURN_IF_ERROR(Try(rest));
       if (tried_[rest]) chosen.push_back(rest);
     }
-    finds.truncated |= std::ssize(chosen) > max_objects;
-    chosen.resize(std::min<size_t>(chosen.size(), max_objects));
     for (const Group& group : chosen) finds.objects.push_back(*std::move(tried_[group]));
     return finds;
   }
@@ -104,8 +102,7 @@ class Resolver {
     if (!fresh) return absl::OkStatus();
     Outline outline = segmentation_.OutlineOf(group);
     if (LongerSide(outline.box.size()) < kMinRegionSide) return absl::OkStatus();
-    ASSIGN_OR_RETURN(Recognition recognition, recognise_(outline));
-    place->second = Find{std::move(outline), std::move(recognition)};
+    ASSIGN_OR_RETURN(place->second, recognise_(std::move(outline)));
     return absl::OkStatus();
   }
 

@@ -13,6 +13,8 @@ namespace whatsit {
 struct Find {
   Outline outline;
   Recognition recognition;
+  // False if it was recognised only as the picture shows it, and not once straightened.
+  bool upright = true;
 };
 
 struct Finds {
@@ -21,7 +23,7 @@ struct Finds {
   bool truncated = false;
 };
 
-using Recogniser = std::function<absl::StatusOr<Recognition>(const Outline&)>;
+using Recogniser = std::function<absl::StatusOr<Find>(Outline)>;
 
 // Decides which pieces make which objects. Geometry's bodies stand, unless one of them is not
 // named and another way to join or part the pieces around it is. Looks at the `max_objects`

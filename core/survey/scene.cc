@@ -1,10 +1,14 @@
 #include <algorithm>
+#include <functional>
+#include <iterator>
+#include <opencv2/core.hpp>
 
 #include "core/base/status.h"
 #include "core/image/region.h"
 #include "core/scene/backdrop_segmentation.h"
 #include "core/scene/depth_segmentation.h"
 #include "core/survey/place.h"
+#include "core/survey/questions.h"
 #include "core/survey/survey.h"
 
 namespace whatsit {
@@ -14,8 +18,40 @@ using Method = SceneSurvey::Method;
 
 // A frame that shows this much bare furniture, and nothing on it, is empty.
 constexpr float kMinBareShare = 0.7F;
+// Shares of the picture: of what reaches in along its edge, and of an unnamed blob's box.
+constexpr float kMinClutterShare = 0.03F;
+constexpr float kMinGroupShare = 0.08F;
+// A blob that fills more of its box is one object.
+constexpr float kMinCompactFill = 0.7F;
 
 bool IsNamed(const Find& find) { return find.recognition.instance_known; }
+
+bool MayBeSeveral(const Find& find, const cv::Size& picture) {
+  const cv::Rect& box = find.outline.box;
+  return !IsNamed(find) && (box.area() > kMinGroupShare * picture.area() ||
+                            cv::countNonZero(find.outline.mask) < kMinCompactFill * box.area());
+}
+
+// Puts what a search has found in the place of the unnamed blobs that it lies in. Where it found
+// just what a blob shows, the blob's sharper outline has had its say.
+void Merge(std::vector<Find> searched, std::vector<Find>& blobs) {
+  const auto share_of = [](const Find& own, const Find& other) {
+    return static_cast<float>((own.outline.box & other.outline.box).area()) /
+           own.outline.box.area();
+  };
+  std::erase_if(searched, [&](const Find& find) {
+    return std::ranges::any_of(blobs, [&](const Find& blob) {
+      return IsNamed(blob) ? share_of(find, blob) > 0.5F
+                           : share_of(find, blob) > 0.7F && share_of(blob, find) > 0.7F;
+    });
+  });
+  std::erase_if(blobs, [&](const Find& blob) {
+    return !IsNamed(blob) && std::ranges::any_of(searched, [&](const Find& find) {
+      return std::max(share_of(find, blob), share_of(blob, find)) > 0.5F;
+    });
+  });
+  std::ranges::move(searched, std::back_inserter(blobs));
+}
 
 class Surveyor {
  public:
@@ -35,42 +71,46 @@ class Surveyor {
     }
     if (const auto by_colour = BackdropSegmentation::Of(frame_.rgb)) {
       ASSIGN_OR_RETURN(Finds finds, Resolve(*by_colour));
+      if (!bare) return CompleteBySearch(std::move(finds), *by_colour);
       // What has no height is a flat object if it is recognised, and otherwise a stain or an edge.
-      if (bare) std::erase_if(finds.objects, std::not_fn(IsNamed));
-      if (!finds.objects.empty() || (!bare && by_colour->pieces().empty())) {
-        return Report(Method::kBackdrop, std::move(finds));
-      }
+      std::erase_if(finds.objects, std::not_fn(IsNamed));
+      if (!finds.objects.empty()) return Report(Method::kBackdrop, std::move(finds));
     }
     if (bare) return SceneSurvey{Method::kDepth};
-    ASSIGN_OR_RETURN(Finds finds, Search());
-    return Report(Method::kSearch, std::move(finds));
+    ASSIGN_OR_RETURN(std::vector<Find> found, SearchUpright(model_, frame_, options_));
+    return Report(Method::kSearch, {std::move(found)});
   }
 
  private:
   absl::StatusOr<Finds> Resolve(const Segmentation& segmentation) const {
-    return ResolveObjects(segmentation, options_.max_objects,
-                          [&](const Outline& outline) -> absl::StatusOr<Recognition> {
-                            RETURN_IF_ERROR(options_.CheckCancelled());
-                            return model_.Recognize({frame_, outline.ToRegion(frame_.rgb.size())},
-                                                    options_.recognize);
-                          });
+    return ResolveObjects(segmentation, options_.max_objects, [&](Outline outline) {
+      return RecogniseOutline(model_, frame_, std::move(outline), options_);
+    });
   }
 
-  absl::StatusOr<Finds> Search() const {
-    RETURN_IF_ERROR(options_.CheckCancelled());
-    ASSIGN_OR_RETURN(std::vector<Recognition> found, model_.Search(frame_, options_.recognize));
-    Finds finds{.truncated = std::ssize(found) > options_.max_objects};
-    found.resize(std::min<size_t>(found.size(), options_.max_objects));
-    for (Recognition& recognition : found) {
-      Outline outline{recognition.box};
-      if (!recognition.mask.empty()) outline.mask = recognition.mask(outline.box) != 0;
-      recognition.mask.release();
-      finds.objects.push_back({std::move(outline), std::move(recognition)});
+  // A blob on a backdrop may be objects that touch, or a whole shelf before a plain wall.
+  absl::StatusOr<SceneSurvey> CompleteBySearch(Finds finds, const Segmentation& blobs) const {
+    const cv::Size size = frame_.rgb.size();
+    const bool cluttered = std::ranges::any_of(blobs.pieces(), [&](const Piece& piece) {
+      return piece.doubtful && piece.area_pixels > kMinClutterShare * size.area();
+    });
+    const auto may_be_several = [&](const Find& find) { return MayBeSeveral(find, size); };
+    if (cluttered || std::ranges::any_of(finds.objects, may_be_several)) {
+      absl::StatusOr<std::vector<Find>> found = SearchUpright(model_, frame_, options_);
+      // A model that cannot search has still told what the blobs are.
+      if (!found.ok() && (finds.objects.empty() || !absl::IsFailedPrecondition(found.status()))) {
+        return found.status();
+      }
+      if (found.ok()) Merge(*std::move(found), finds.objects);
     }
-    return finds;
+    return Report(cluttered ? Method::kSearch : Method::kBackdrop, std::move(finds));
   }
 
   SceneSurvey Report(Method method, Finds finds) const {
+    if (std::ssize(finds.objects) > options_.max_objects) {
+      finds.objects.resize(options_.max_objects);
+      finds.truncated = true;
+    }
     std::ranges::stable_sort(finds.objects, {}, [](const Find& find) {
       return std::pair(!IsNamed(find), find.recognition.box.x);
     });

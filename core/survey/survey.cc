@@ -4,7 +4,9 @@
 #include "core/base/status.h"
 #include "core/image/region.h"
 #include "core/scene/locate.h"
+#include "core/scene/pinhole.h"
 #include "core/survey/place.h"
+#include "core/survey/questions.h"
 
 namespace whatsit {
 namespace {
@@ -12,14 +14,23 @@ namespace {
 absl::StatusOr<SurveyedObject> SurveyRegion(const Model& model, Sighting sighting, const Room* room,
                                             const SurveyOptions& options) {
   ASSIGN_OR_RETURN(const cv::Rect bounds, RegionBounds(sighting));
-  Whereabouts whereabouts{.outline = {bounds}};
-  if (options.with_masks || room || sighting.frame.up) {
-    whereabouts = FindWhereabouts(sighting, bounds, room);
+  Outline outline{bounds};
+  if (options.with_masks || room || (sighting.frame.up && sighting.frame.camera)) {
+    Whereabouts whereabouts = FindWhereabouts(sighting, bounds, room);
+    outline = std::move(whereabouts.outline);
     sighting.frame.up = whereabouts.up;
   }
-  ASSIGN_OR_RETURN(Recognition recognition, model.Recognize(sighting, options.recognize));
-  return PlaceObject({std::move(whereabouts.outline), std::move(recognition)}, sighting.frame, room,
-                     options.with_masks);
+  Find find{outline};
+  if (room && !outline.mask.empty() && LongerSide(outline.box.size()) >= kMinRegionSide) {
+    // This spares the model the work of cutting the object out again.
+    ASSIGN_OR_RETURN(find, RecogniseOutline(model, sighting.frame, outline, options));
+  }
+  const bool asked_already = !find.recognition.candidates.empty() && !sighting.region.mask.empty();
+  if (!find.recognition.instance_known && !asked_already) {
+    ASSIGN_OR_RETURN(find.recognition, model.Recognize(sighting, options.recognize));
+  }
+  find.recognition.box = bounds;
+  return PlaceObject(std::move(find), sighting.frame, room, options.with_masks);
 }
 
 }  // namespace

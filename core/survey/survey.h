@@ -69,7 +69,7 @@ struct SceneSurvey {
   Method method = Method::kDepth;
   // The named ones first, and then from left to right. None in an empty scene.
   std::vector<SurveyedObject> objects;
-  // Whether there were more than `max_objects`, of which the largest were taken.
+  // Whether there were more than `max_objects`, and some were left out.
   bool truncated = false;
 };
 

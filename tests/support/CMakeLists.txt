@@ -25,6 +25,9 @@ whatsit_library(videos
   PUBLIC whatsit::base system::opencv_core
   PRIVATE whatsit::sources whatsit::video_decoding absl::cleanup)
 
-whatsit_library(labelled_frames SOURCES labelled_frames.cc PUBLIC whatsit::render whatsit::survey)
+whatsit_library(labelled_frames
+  SOURCES labelled_frames.cc
+  PUBLIC whatsit::render whatsit::survey
+  PRIVATE whatsit::report)
 
 whatsit_library(collage SOURCES collage.cc PUBLIC whatsit::image PRIVATE system::opencv_imgproc)

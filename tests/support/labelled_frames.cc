@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/render/turntable.h"
+#include "core/report/scene_score.h"
 
 namespace whatsit {
 namespace {
@@ -52,11 +53,6 @@ TrainingSet OnTurntable(std::span<const SyntheticObject> objects, int views_per_
   return set;
 }
 
-double IntersectionOverUnion(const cv::Rect& a, const cv::Rect& b) {
-  const double common = (a & b).area();
-  return common / (a.area() + b.area() - common);
-}
-
 float DegreesApart(const UnitQuaternion& a, const cv::Matx33f& b) {
   const cv::Matx33f between = cv::Quatf(a.w, a.x, a.y, a.z).toRotMat3x3().t() * b;
   return Degrees(std::acos(std::clamp(static_cast<float>(cv::trace(between) - 1) / 2, -1.F, 1.F)));
@@ -64,17 +60,19 @@ float DegreesApart(const UnitQuaternion& a, const cv::Matx33f& b) {
 
 std::vector<const SurveyedObject*> MatchLabels(std::span<const ObjectLabel> labels,
                                                std::span<const SurveyedObject> objects) {
+  std::vector<LabelledBox> boxes;
+  for (const ObjectLabel& label : labels) boxes.push_back({label.box});
+  // Each answer is named after its place.
+  std::vector<Answer> answers;
+  for (const SurveyedObject& object : objects) {
+    answers.push_back({object.recognition.box, std::to_string(answers.size())});
+  }
+  SceneScore score;
+  score.AddScene(boxes, answers);
   std::vector<const SurveyedObject*> matches;
-  for (const ObjectLabel& label : labels) {
-    const SurveyedObject* match = nullptr;
-    double best = 0.5;
-    for (const SurveyedObject& object : objects) {
-      const double overlap = IntersectionOverUnion(label.box, object.recognition.box);
-      if (overlap < best || std::ranges::count(matches, &object) > 0) continue;
-      best = overlap;
-      match = &object;
-    }
-    matches.push_back(match);
+  for (const Outcome& outcome : score.outcomes()) {
+    matches.push_back(outcome.HasCandidate() ? &objects[std::stoi(outcome.answer.instance)]
+                                             : nullptr);
   }
   return matches;
 }

@@ -35,12 +35,10 @@ LabelledFrame Photograph(const Stage& stage, const StageShot& shot, Random rando
 TrainingSet OnTurntable(std::span<const SyntheticObject> objects, int views_per_ring,
                         const std::vector<float>& elevations_degrees);
 
-double IntersectionOverUnion(const cv::Rect& a, const cv::Rect& b);
-
 // The angle of the rotation from one to the other.
 float DegreesApart(const UnitQuaternion& a, const cv::Matx33f& b);
 
-// For each label, the object whose box matches at an IoU of 0.5, or null. None matches twice.
+// For each label, the object that SceneScore matches with it, or null.
 std::vector<const SurveyedObject*> MatchLabels(std::span<const ObjectLabel> labels,
                                                std::span<const SurveyedObject> objects);
 

@@ -1,0 +1,91 @@
+#include "core/survey/questions.h"
+
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "core/base/angles.h"
+#include "core/base/status.h"
+#include "core/scene/gaze.h"
+#include "core/scene/pinhole.h"
+
+namespace whatsit {
+namespace {
+
+// The cosine of 30 degrees.
+constexpr float kMinSteepness = 0.866F;
+// Recognition itself copes with less roll than this.
+constexpr float kMinRollDegrees = 12;
+
+// By how much the picture must turn anticlockwise to be upright, as far as a gaze can tell.
+float RollDegrees(const Gaze& gaze) { return Degrees(std::atan2(gaze.right.y, gaze.right.x)); }
+
+// Seen from nearly straight above, an object that was taught at one turn only is straightened into
+// turns that were not taught. And a wall that is faced squarely looks just like such a table.
+bool MayBeWronglyStraightened(const Frame& frame, const cv::Rect& box) {
+  return frame.up && -(*frame.up)[2] > kMinSteepness &&
+         std::abs(RollDegrees(Gaze::At(box, CameraOrUsual(frame), *frame.up))) > kMinRollDegrees;
+}
+
+Outline OutlineOf(const Recognition& found) {
+  return {found.box, found.mask.empty() ? cv::Mat1b() : cv::Mat1b(found.mask(found.box) != 0)};
+}
+
+// Without a mask, the oval in the box stands for the object.
+Outline TurnBack(const Recognition& found, const cv::Size& turned, const cv::Matx23d& turn,
+                 const cv::Size& picture) {
+  cv::Mat1b shape = found.mask;
+  if (found.mask.empty()) {
+    shape = cv::Mat1b::zeros(turned);
+    cv::ellipse(shape, {CentreOf(found.box), found.box.size(), 0}, 255, cv::FILLED);
+  }
+  cv::Mat1b mask;
+  cv::warpAffine(shape, mask, turn, picture, cv::INTER_NEAREST | cv::WARP_INVERSE_MAP);
+  Outline outline = Outline::Of(mask, {0, 0});
+  if (found.mask.empty()) outline.mask.release();
+  return outline;
+}
+
+}  // namespace
+
+absl::StatusOr<Find> RecogniseOutline(const Model& model, const Frame& frame, Outline outline,
+                                      const SurveyOptions& options) {
+  RETURN_IF_ERROR(options.CheckCancelled());
+  Sighting sighting{frame, outline.ToRegion(frame.rgb.size())};
+  ASSIGN_OR_RETURN(Recognition recognition, model.Recognize(sighting, options.recognize));
+  if (!recognition.instance_known && MayBeWronglyStraightened(frame, outline.box)) {
+    sighting.frame.up = UpFromElevation(outline.box, CameraOrUsual(frame), 0);
+    ASSIGN_OR_RETURN(Recognition unturned, model.Recognize(sighting, options.recognize));
+    if (unturned.instance_known) return Find{std::move(outline), std::move(unturned), false};
+  }
+  return Find{std::move(outline), std::move(recognition)};
+}
+
+absl::StatusOr<std::vector<Find>> SearchUpright(const Model& model, const Frame& frame,
+                                                const SurveyOptions& options) {
+  RETURN_IF_ERROR(options.CheckCancelled());
+  const cv::Rect whole({0, 0}, frame.rgb.size());
+  const float roll = frame.up ? RollDegrees(Gaze::At(whole, CameraOrUsual(frame), *frame.up)) : 0;
+  const bool rolled = std::abs(roll) > kMinRollDegrees;
+  cv::Matx23d turn = cv::getRotationMatrix2D(CentreOf(whole), roll, 1);
+  Frame upright = frame;
+  if (rolled) {
+    const cv::Rect canvas = cv::RotatedRect(CentreOf(whole), whole.size(), roll).boundingRect();
+    turn -= cv::Matx23d(0, 0, canvas.x, 0, 0, canvas.y);
+    upright = {};
+    cv::warpAffine(frame.rgb, upright.rgb, turn, canvas.size(), cv::INTER_LINEAR,
+                   cv::BORDER_CONSTANT, cv::mean(frame.rgb));
+  }
+  ASSIGN_OR_RETURN(std::vector<Recognition> found, model.Search(upright, options.recognize));
+  std::vector<Find> finds;
+  for (Recognition& recognition : found) {
+    Outline outline = rolled ? TurnBack(recognition, upright.rgb.size(), turn, whole.size())
+                             : OutlineOf(recognition);
+    if (outline.box.empty()) continue;
+    recognition.box = outline.box;
+    recognition.mask.release();
+    finds.push_back({std::move(outline), std::move(recognition)});
+  }
+  return finds;
+}
+
+}  // namespace whatsit
