@@ -46,7 +46,7 @@ function(whatsit_pytest name)
 endfunction()
 
 add_subdirectory(support)
-foreach(folder base math image codec render scene features search tree manifold model backbone dataset video report)
+foreach(folder base math image codec render scene features search tree manifold model survey backbone dataset video report)
   add_subdirectory(core/${folder})
 endforeach()
 add_subdirectory(server)

@@ -30,7 +30,7 @@ DepthSegmentation::DepthSegmentation(const Frame& frame, const Room& room, const
       room_(room),
       grid_(frame, window, std::max(kMinCellPixels, CellPixelsFor(frame.rgb.size(), kCells))),
       labels_(FindConvexParts(grid_, room)) {
-  labels_.Renumber(AbsorbMinorParts(MeasureParts(labels_, grid_, room, frame.rgb)));
+  labels_.Renumber(AbsorbMinorParts(MeasureParts(labels_, grid_, room, frame.rgb), room));
   const std::vector<PartShape> parts = MeasureParts(labels_, grid_, room, frame.rgb);
   up_ = frame.up ? cv::Point3f(*frame.up) : room.Up(SomePoints(parts, grid_));
   pieces_ = GroupIntoBodies(parts, labels_, grid_, room, up_);

@@ -16,21 +16,23 @@ constexpr float kMaxPlainSpread = 30;
 // The same material under more or less light.
 bool HasColourOf(const PartShape& part, const cv::Point3f& rgb) {
   const float light = Length(part.mean_rgb) / (Length(rgb) + 1);
-  return part.colour_spread < kMaxPlainSpread && light > 0.6F && light < 1.6F &&
+  return part.colour_spread < kMaxPlainSpread && light > 0.4F && light < 1.6F &&
          Length(part.mean_rgb - rgb * light) < 12;
 }
 
-bool IsFurniture(const PartShape& part) {
+bool IsFurniture(const PartShape& part, const Room& room) {
   if (part.length_metres > kMaxObjectMetres) return true;
-  int in_sight = part.perimeter - part.beside_holes;
+  int in_sight = part.perimeter - part.out_of_sight;
   for (const auto& [other, border] : part.borders) in_sight -= border.hidden;
   // Such as a shelf's side. An object meets the room at its foot only, unless it is low and flat.
   const bool set_in = part.touching_room > (part.length_metres > 0.25F ? 0.33F : 0.45F) * in_sight;
   const bool upright_board =
       part.flat && part.clearance > 8 && part.colour_spread < kMaxPlainSpread;
   // Such as a table's edge, or a place where the sensor bends it.
-  const bool ridge = part.clearance < 2.5F || part.length_metres > 8 * part.WidthMetres();
-  return (set_in && upright_board) || (ridge && HasColourOf(part, part.room_rgb));
+  const bool ridge = part.clearance < 2.5F || part.length_metres > 6 * part.WidthMetres();
+  const auto like_panel = [&](const Panel& panel) { return HasColourOf(part, panel.mean_rgb); };
+  return (set_in && upright_board) || (ridge && (HasColourOf(part, part.room_rgb) ||
+                                                 std::ranges::any_of(room.panels(), like_panel)));
 }
 
 bool IsSlight(const PartShape& part) {
@@ -53,8 +55,10 @@ int Attachment(const PartShape& part, const Border& border, const PartShape& nei
 
 }  // namespace
 
-std::vector<int> AbsorbMinorParts(std::span<const PartShape> parts) {
+std::vector<int> AbsorbMinorParts(std::span<const PartShape> parts, const Room& room) {
   const int count = static_cast<int>(parts.size());
+  std::vector<bool> furniture(count);
+  for (int part = 0; part < count; ++part) furniture[part] = IsFurniture(parts[part], room);
   std::vector<int> order(count);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](int part) { return parts[part].cells.size(); });
@@ -62,12 +66,12 @@ std::vector<int> AbsorbMinorParts(std::span<const PartShape> parts) {
   // Each part joins one neighbour at most, so none makes a bridge between two objects.
   DisjointSets sets(count);
   for (const int own : order) {
-    if (IsFurniture(parts[own]) && parts[own].cells.size() >= kMinCells) continue;
+    if (furniture[own] && parts[own].cells.size() >= kMinCells) continue;
     int host = own;
     int strongest = 0;
     for (const auto& [other, border] : parts[own].borders) {
       if (sets.Root(other) == sets.Root(own)) continue;
-      if (IsFurniture(parts[other]) && !HasColourOf(parts[own], parts[other].mean_rgb)) continue;
+      if (furniture[other] && !HasColourOf(parts[own], parts[other].mean_rgb)) continue;
       const int attachment = Attachment(parts[own], border, parts[other]);
       if (attachment <= strongest) continue;
       strongest = attachment;
@@ -81,8 +85,7 @@ std::vector<int> AbsorbMinorParts(std::span<const PartShape> parts) {
   std::vector<int> by_root(count, CellLabels::kHole);
   int kept = 0;
   for (int root = 0; root < count; ++root) {
-    if (cells[root] >= kMinCells)
-      by_root[root] = IsFurniture(parts[root]) ? CellLabels::kRoom : kept++;
+    if (cells[root] >= kMinCells) by_root[root] = furniture[root] ? CellLabels::kRoom : kept++;
   }
   std::vector<int> numbers(count);
   for (int part = 0; part < count; ++part) numbers[part] = by_root[sets.Root(part)];

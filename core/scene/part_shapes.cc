@@ -53,7 +53,9 @@ void MeasureBorders(int own, const CellLabels& labels, const PointGrid& grid, co
         const int clear = grid.IsHole(other + step) ? other : other + step;
         part.room_rgb += (ColourOf(clear, grid, rgb) - part.room_rgb) / ++part.touching_room;
       }
-      if (grid.IsHole(other)) ++part.beside_holes;
+      const bool behind_room = labels.of_cell[other] == CellLabels::kRoom &&
+                               !grid.AreJoined(cell, other) && grid[other].z < grid[cell].z;
+      if (grid.IsHole(other) || behind_room) ++part.out_of_sight;
       for (int i = 1; i < kMaxGapCells && labels.of_cell[other] < 0; ++i) other += step;
       const int label = labels.of_cell[other];
       if (label < 0 || label == own) continue;
@@ -70,11 +72,6 @@ void MeasureBorders(int own, const CellLabels& labels, const PointGrid& grid, co
 
 }  // namespace
 
-cv::Point3f ColourOf(int cell, const PointGrid& grid, const cv::Mat3b& rgb) {
-  const int half = grid.cell_pixels() / 2;
-  return cv::Vec3f(rgb(grid.CornerOf(grid.PlaceOf(cell)) + cv::Point(half, half)));
-}
-
 std::vector<PartShape> MeasureParts(const CellLabels& labels, const PointGrid& grid,
                                     const Room& room, const cv::Mat3b& rgb) {
   std::vector<PartShape> parts;
@@ -83,8 +80,8 @@ std::vector<PartShape> MeasureParts(const CellLabels& labels, const PointGrid& g
     const float share = 1.F / part.cells.size();
     for (const int cell : part.cells) {
       part.centroid += grid[cell] * share;
-      part.mean_rgb += ColourOf(cell, grid, rgb) * share;
     }
+    part.mean_rgb = MeanColour(part.cells, grid, rgb);
     const float cell_metres = grid.CellMetres(part.centroid.z);
     part.area_square_metres = cell_metres * cell_metres * part.cells.size();
     float farthest = 0;

@@ -36,18 +36,16 @@ struct PartShape {
   float colour_spread = 0;
   // The greatest Room::Clearance of its points.
   float clearance = 0;
-  // In sides of cells: all of it, that beside holes, and that which touches the room.
+  // In sides of cells: all of it, that beside holes or behind the room, and that which touches the
+  // room.
   int perimeter = 0;
-  int beside_holes = 0;
+  int out_of_sight = 0;
   int touching_room = 0;
   // Of the room where it touches.
   cv::Point3f room_rgb;
   // By the other part's number.
   std::map<int, Border> borders;
 };
-
-// The colour in the middle of a cell.
-cv::Point3f ColourOf(int cell, const PointGrid& grid, const cv::Mat3b& rgb);
 
 // By the parts' numbers. Their cells must all have points.
 std::vector<PartShape> MeasureParts(const CellLabels& labels, const PointGrid& grid,

@@ -101,6 +101,14 @@ void PointGrid::Fill(int cell, float depth_metres) {
   points_[cell] = cv::Point3f(across_[place.x], down_[place.y], 1) * depth_metres;
 }
 
+cv::Point3f MeanColour(std::span<const int> cells, const PointGrid& grid, const cv::Mat3b& rgb) {
+  cv::Point3f sum;
+  int count = 0;
+  for (size_t i = 0; i < cells.size(); i += 1 + cells.size() / 200, ++count)
+    sum += ColourOf(cells[i], grid, rgb);
+  return sum / count;
+}
+
 int CellPixelsFor(const cv::Size& window, int cell_count) {
   return std::max(1, cvRound(std::sqrt(static_cast<double>(window.area()) / cell_count)));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "core/image/frame.h"
@@ -72,6 +73,15 @@ class PointGrid {
   std::vector<cv::Point3f> points_;
   float noise_ = 0;
 };
+
+// The colour in the middle of a cell.
+inline cv::Point3f ColourOf(int cell, const PointGrid& grid, const cv::Mat3b& rgb) {
+  const int half = grid.cell_pixels() / 2;
+  return cv::Vec3f(rgb(grid.CornerOf(grid.PlaceOf(cell)) + cv::Point(half, half)));
+}
+
+// Of a sample of the cells, which are at least one.
+cv::Point3f MeanColour(std::span<const int> cells, const PointGrid& grid, const cv::Mat3b& rgb);
 
 // The side of the cells that divide a window into about `cell_count`.
 int CellPixelsFor(const cv::Size& window, int cell_count);

@@ -128,7 +128,10 @@ Room::Room(const Frame& frame) {
                        std::max(kMinCellPixels, CellPixelsFor(size, kCells)));
   noise_ = grid.NoiseMetres(1);
   for (const FlatCells& flat : FindPlanes(grid, kBendMetres)) {
-    if (const std::optional<Panel> panel = ToPanel(flat, grid)) panels_.push_back(*panel);
+    std::optional<Panel> panel = ToPanel(flat, grid);
+    if (!panel) continue;
+    panel->mean_rgb = MeanColour(flat.cells, grid, frame.rgb);
+    panels_.push_back(*panel);
   }
 }
 

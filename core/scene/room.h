@@ -37,6 +37,7 @@ struct Panel {
   float half_width_metres = 0;
   // How much of the picture shows it.
   int area_pixels = 0;
+  cv::Point3f mean_rgb;
 };
 
 // The panels that a frame with depth shows. Immutable.

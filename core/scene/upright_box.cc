@@ -162,11 +162,11 @@ Bounds Bounds::Of(std::span<const cv::Point3f> points, const cv::Matx33f& axes,
   Bounds bounds;
   for (int axis = 0; axis < 3; ++axis) {
     const auto [low, high] = Reach(points, Column(axes, axis));
-    // The rim is missing across the view, and not along it.
-    const float rim_metres =
-        kRimPixels * pixel_metres * Length(Column(axes, axis).cross(Normalised(middle)));
-    bounds.low[axis] = low - rim_metres;
-    bounds.high[axis] = high + rim_metres;
+    // The rim is missing across the view, and not from a side that faces the camera.
+    const float away = Column(axes, axis).dot(Normalised(middle));
+    const float rim_metres = kRimPixels * pixel_metres * std::sqrt(std::max(1 - away * away, 0.F));
+    bounds.low[axis] = low - rim_metres * std::clamp(1 - away / kHidingLean, 0.F, 1.F);
+    bounds.high[axis] = high + rim_metres * std::clamp(1 + away / kHidingLean, 0.F, 1.F);
   }
   return bounds;
 }

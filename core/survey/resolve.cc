@@ -155,7 +155,7 @@ class Resolver {
     for (const auto& [group, find] : tried_) {
       if (!find || !find->recognition.instance_known) continue;
       // An object is often recognised from most of it too, so of two equals the larger is right.
-      const float doubt = std::max(1 - find->recognition.candidates.front().confidence, 1e-4F);
+      const float doubt = std::max(1 - find->recognition.candidates.front().confidence, 2e-3F);
       named.emplace_back(Area(group) * Area(group) / doubt, &group);
     }
     std::ranges::stable_sort(named, std::greater(), [](const auto& entry) { return entry.first; });

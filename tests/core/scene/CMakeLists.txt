@@ -1,1 +1,3 @@
-whatsit_test(scene SOURCES locate_test.cc PRIVATE whatsit::scene whatsit::render system::opencv_imgproc)
+whatsit_test(scene
+  SOURCES change_detector_test.cc depth_test.cc locate_test.cc
+  PRIVATE whatsit::labelled_frames whatsit::scene system::opencv_imgproc)
