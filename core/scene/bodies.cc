@@ -24,9 +24,18 @@ bool IsOwnObject(const PartShape& part, Footing footing, const PartShape& larger
                  const Border& border) {
   if (part.area_square_metres > kLargeSquareMetres) return true;
   if (Hangs(footing)) return false;
-  if (border.touching == 0 && footing != Footing::kHidden) return true;
-  return part.area_square_metres > kMediumSquareMetres &&
+  if (part.area_square_metres < kMediumSquareMetres) return false;
+  return (border.touching == 0 && footing != Footing::kHidden) ||
          Length(part.mean_rgb - larger.mean_rgb) > kMinColourDistance;
+}
+
+bool Stands(const PartShape& part, Footing footing, const Room& room) {
+  if (footing == Footing::kNone || footing == Footing::kBelow || part.WidthMetres() < 0.008F)
+    return false;
+  // Such parts, if they have a panel's colour, are more of the furniture.
+  const bool slender = part.length_metres > std::max(0.2F, 8 * part.WidthMetres());
+  const bool suspect = part.at_edge || (slender && footing != Footing::kPanel);
+  return !suspect || !room.HasMaterial(part.mean_rgb);
 }
 
 // The cell at which a surface, having passed from `cell` behind something nearer, comes out again.
@@ -137,8 +146,7 @@ std::vector<Piece> GroupIntoBodies(std::span<const PartShape> parts, const CellL
 
   std::vector<bool> standing(count);
   for (int part = 0; part < count; ++part) {
-    const bool stands = footings[part] != Footing::kNone && footings[part] != Footing::kBelow;
-    if (stands && parts[part].WidthMetres() > 0.008F) standing[heaps.Root(part)] = true;
+    if (Stands(parts[part], footings[part], room)) standing[heaps.Root(part)] = true;
   }
   const std::vector<int> numbers = bodies.Numbers();
   for (int part = 0; part < count; ++part) {

@@ -19,6 +19,7 @@ constexpr float kMaxDepthMetres = 4;
 constexpr float kMaxBridgeMetres = 0.05F;
 // The cosine of the least bend that is a crease: 32 degrees.
 constexpr float kCreaseCosine = 0.85F;
+constexpr float kMinColourStep = 50;
 constexpr size_t kMinCoreCells = 6;
 
 // Interpolates across the run of holes that follows `cell`, if a like depth lies beyond it.
@@ -40,9 +41,13 @@ void Bridge(PointGrid& grid, int cell, int step, std::vector<int>& labels) {
 
 // Whether the surface folds towards the camera at `cell`, along `step` and back.
 bool IsCrease(const PointGrid& grid, int cell, int step) {
+  // An arm may come towards the camera in steps, as a board does that is seen at a grazing angle.
+  const auto leads_on = [&](int from, int to) {
+    return !grid.IsHole(to) && (grid[to].z < grid[from].z || grid.AreJoined(from, to));
+  };
   const auto arm = [&](int way) {
-    if (!grid.AreJoined(cell, cell + way)) return cell;
-    return grid.AreJoined(cell + way, cell + 2 * way) ? cell + 2 * way : cell;
+    return leads_on(cell, cell + way) && leads_on(cell + way, cell + 2 * way) ? cell + 2 * way
+                                                                              : cell;
   };
   const int before = arm(-step);
   const int after = arm(step);
@@ -94,6 +99,23 @@ std::vector<int> CellsWhere(const std::vector<int>& labels, auto wanted) {
   return cells;
 }
 
+// One cell of a crease that noise leaves open would join two objects. Widening all creases would
+// shatter a noisy surface instead, so it takes a change of colour too.
+void WidenColouredCreases(const PointGrid& grid, const cv::Mat3b& rgb, std::vector<int>& labels) {
+  const auto changes = [&](int cell, int step) {
+    return !grid.IsHole(cell - step) && !grid.IsHole(cell + step) &&
+           Length(ColourOf(cell - step, grid, rgb) - ColourOf(cell + step, grid, rgb)) >
+               kMinColourStep;
+  };
+  for (const int cell : CellsWhere(labels, [](int label) { return label == kCrease; })) {
+    if (!changes(cell, 1) && !changes(cell, grid.size().width)) continue;
+    for (const int step : grid.Steps()) {
+      if (labels[cell + step] == kFree && grid.AreJoined(cell, cell + step))
+        labels[cell + step] = kCrease;
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::vector<int>> CellLabels::CellsByPart() const {
@@ -112,7 +134,7 @@ void CellLabels::Renumber(const std::vector<int>& numbers) {
   for (const int number : numbers) part_count = std::max(part_count, number + 1);
 }
 
-CellLabels FindConvexParts(PointGrid& grid, const Room& room) {
+CellLabels FindConvexParts(PointGrid& grid, const Room& room, const cv::Mat3b& rgb) {
   CellLabels labels{std::vector<int>(grid.cell_count(), CellLabels::kHole)};
   std::vector<int>& of_cell = labels.of_cell;
   for (int cell = 0; cell < grid.cell_count(); ++cell) {
@@ -132,6 +154,7 @@ CellLabels FindConvexParts(PointGrid& grid, const Room& room) {
   for (const int cell : cells) {
     if (IsCrease(grid, cell, 1) || IsCrease(grid, cell, row)) of_cell[cell] = kCrease;
   }
+  WidenColouredCreases(grid, rgb, of_cell);
   Gather(grid, cells, kFree, kMinCoreCells, labels);
   std::vector<int> cores = CellsWhere(of_cell, [](int label) { return label >= 0; });
   Spread(grid, kCrease, cores, of_cell);

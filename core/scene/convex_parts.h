@@ -25,6 +25,6 @@ struct CellLabels {
 // Cuts all that is not a panel of the room at steps and at concave creases. Where two objects meet
 // there is such a crease, and within one there seldom is. First bridges, in `grid`, the small
 // holes that would break a shiny or dark object up.
-CellLabels FindConvexParts(PointGrid& grid, const Room& room);
+CellLabels FindConvexParts(PointGrid& grid, const Room& room, const cv::Mat3b& rgb);
 
 }  // namespace whatsit

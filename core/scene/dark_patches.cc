@@ -90,9 +90,8 @@ int AddPiece(const HolePatch& patch, CellLabels& labels, std::vector<Piece>& pie
 
 void AddDarkPatches(const PointGrid& grid, const cv::Mat3b& rgb, CellLabels& labels,
                     std::vector<Piece>& pieces) {
-  constexpr int kBorder = PointGrid::kBorder;
   cv::Mat1b visited(grid.size(), 2);
-  visited(cv::Rect({kBorder, kBorder}, grid.size() - cv::Size(2 * kBorder, 2 * kBorder))) = 0;
+  visited(grid.Interior()) = 0;
   const uint8_t* const marks = visited[0];
   for (int seed = 0; seed < grid.cell_count(); ++seed) {
     if (labels.of_cell[seed] != CellLabels::kHole || marks[seed] != 0) continue;

@@ -29,7 +29,7 @@ DepthSegmentation::DepthSegmentation(const Frame& frame, const Room& room, const
     : frame_(frame),
       room_(room),
       grid_(frame, window, std::max(kMinCellPixels, CellPixelsFor(frame.rgb.size(), kCells))),
-      labels_(FindConvexParts(grid_, room)) {
+      labels_(FindConvexParts(grid_, room, frame.rgb)) {
   labels_.Renumber(AbsorbMinorParts(MeasureParts(labels_, grid_, room, frame.rgb), room));
   const std::vector<PartShape> parts = MeasureParts(labels_, grid_, room, frame.rgb);
   up_ = frame.up ? cv::Point3f(*frame.up) : room.Up(SomePoints(parts, grid_));
@@ -47,9 +47,8 @@ Outline DepthSegmentation::OutlineOf(std::span<const int> pieces) const {
 }
 
 float DepthSegmentation::RoomShare() const {
-  const cv::Size inner = grid_.size() - cv::Size(2 * PointGrid::kBorder, 2 * PointGrid::kBorder);
   return static_cast<float>(std::ranges::count(labels_.of_cell, CellLabels::kRoom)) /
-         std::max(1, inner.area());
+         std::max(1, grid_.Interior().area());
 }
 
 std::vector<int> DepthSegmentation::PiecesWithin(const cv::Rect& box) const {

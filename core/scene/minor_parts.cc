@@ -11,28 +11,36 @@ namespace {
 constexpr float kMinAreaSquareMetres = 7e-4F;
 constexpr float kMinWidthMetres = 0.012F;
 constexpr size_t kMinCells = 10;
-constexpr float kMaxPlainSpread = 30;
+constexpr float kMaxPlainSpread = 36;
 
-// The same material under more or less light.
 bool HasColourOf(const PartShape& part, const cv::Point3f& rgb) {
-  const float light = Length(part.mean_rgb) / (Length(rgb) + 1);
-  return part.colour_spread < kMaxPlainSpread && light > 0.4F && light < 1.6F &&
-         Length(part.mean_rgb - rgb * light) < 12;
+  return part.colour_spread < kMaxPlainSpread && IsSameMaterial(part.mean_rgb, rgb);
+}
+
+bool HasPanelsColour(const PartShape& part, const Room& room) {
+  return part.colour_spread < kMaxPlainSpread && room.HasMaterial(part.mean_rgb);
+}
+
+// Such as a shelf's side. An object meets the room at its foot only, unless it is low and flat.
+bool IsBuiltIn(const PartShape& part) {
+  int in_sight = part.perimeter - part.out_of_sight;
+  for (const auto& [other, border] : part.borders) in_sight -= border.hidden;
+  const float share = part.flat && part.length_metres > 0.25F ? 0.33F : 0.45F;
+  return part.touching_room > share * in_sight && part.clearance > 8 &&
+         part.colour_spread < kMaxPlainSpread && (part.flat || part.length_metres > 0.45F);
+}
+
+// Such as a board's edge, or a place where the sensor bends the table.
+bool IsRidge(const PartShape& part, const Room& room) {
+  if (part.length_metres > 0.3F && part.WidthMetres() < 0.035F && HasPanelsColour(part, room)) {
+    return true;
+  }
+  const bool thin = part.WidthMetres() < 0.025F && part.length_metres > 10 * part.WidthMetres();
+  return (part.clearance < 2.5F || thin) && HasColourOf(part, part.room_rgb);
 }
 
 bool IsFurniture(const PartShape& part, const Room& room) {
-  if (part.length_metres > kMaxObjectMetres) return true;
-  int in_sight = part.perimeter - part.out_of_sight;
-  for (const auto& [other, border] : part.borders) in_sight -= border.hidden;
-  // Such as a shelf's side. An object meets the room at its foot only, unless it is low and flat.
-  const bool set_in = part.touching_room > (part.length_metres > 0.25F ? 0.33F : 0.45F) * in_sight;
-  const bool upright_board =
-      part.flat && part.clearance > 8 && part.colour_spread < kMaxPlainSpread;
-  // Such as a table's edge, or a place where the sensor bends it.
-  const bool ridge = part.clearance < 2.5F || part.length_metres > 6 * part.WidthMetres();
-  const auto like_panel = [&](const Panel& panel) { return HasColourOf(part, panel.mean_rgb); };
-  return (set_in && upright_board) || (ridge && (HasColourOf(part, part.room_rgb) ||
-                                                 std::ranges::any_of(room.panels(), like_panel)));
+  return part.length_metres > kMaxObjectMetres || IsBuiltIn(part) || IsRidge(part, room);
 }
 
 bool IsSlight(const PartShape& part) {
@@ -50,7 +58,11 @@ int Attachment(const PartShape& part, const Border& border, const PartShape& nei
   const bool sunk_in = 2 * border.hidden > border.touching &&
                        10 * (border.touching + border.hidden) > 7 * part.perimeter;
   if (sunk_in && same_vessel) return contact + border.hidden;
-  return IsSlight(part) ? contact : 0;
+  if (!IsSlight(part)) return 0;
+  // Of a vessel that is seen from the side, only the far rim shows above the near one.
+  const bool far_rim = 4 * border.hidden > part.perimeter &&
+                       cv::norm(part.centroid - neighbour.centroid) < neighbour.length_metres;
+  return far_rim ? contact + border.hidden : contact;
 }
 
 }  // namespace
@@ -71,7 +83,11 @@ std::vector<int> AbsorbMinorParts(std::span<const PartShape> parts, const Room& 
     int strongest = 0;
     for (const auto& [other, border] : parts[own].borders) {
       if (sets.Root(other) == sets.Root(own)) continue;
-      if (furniture[other] && !HasColourOf(parts[own], parts[other].mean_rgb)) continue;
+      const bool alike = HasColourOf(parts[own], parts[other].mean_rgb);
+      // Shreds of a board that is seen at a grazing angle border on what stands on it.
+      if (!alike &&
+          (furniture[other] || (IsSlight(parts[own]) && HasPanelsColour(parts[own], room))))
+        continue;
       const int attachment = Attachment(parts[own], border, parts[other]);
       if (attachment <= strongest) continue;
       strongest = attachment;

@@ -12,6 +12,26 @@ namespace {
 constexpr int kSamples = 1600;
 constexpr size_t kMinPoints = 12;
 
+// Noise would carry an object's nearest points nearer still. Neighbours count in opposite pairs,
+// which leaves a slope where it is, and not across a step.
+float SmoothedDepth(const cv::Mat1f& depth_metres, const cv::Point& pixel) {
+  constexpr int kReach = 2;
+  const float own = depth_metres(pixel);
+  if (!cv::Rect(kReach, kReach, depth_metres.cols - 2 * kReach, depth_metres.rows - 2 * kReach)
+           .contains(pixel))
+    return own;
+  float sum = own;
+  float count = 1;
+  for (const cv::Point& step :
+       {cv::Point(kReach, 0), {0, kReach}, {kReach, kReach}, {kReach, -kReach}}) {
+    const float mean = (depth_metres(pixel + step) + depth_metres(pixel - step)) / 2;
+    if (std::abs(mean - own) > 0.015F * own) continue;
+    sum += 2 * mean;
+    count += 2;
+  }
+  return sum / count;
+}
+
 // Drops what lies farther from the bulk of the points than the object is wide.
 void DropStrays(std::vector<cv::Point3f>& points, float width_per_depth) {
   std::vector<float> depths(points.size());
@@ -57,7 +77,8 @@ std::vector<cv::Point3f> SurfacePoints(const Outline& outline, const cv::Mat1f& 
     for (int x = 1; x + 1 < box.width; x += step) {
       if (depth(y, x) > 0 && marked(x - 1, y) && marked(x + 1, y) && marked(x, y - 1) &&
           marked(x, y + 1)) {
-        points.push_back(RayThrough(camera, box.tl() + cv::Point(x, y)) * depth(y, x));
+        const cv::Point pixel = box.tl() + cv::Point(x, y);
+        points.push_back(RayThrough(camera, pixel) * SmoothedDepth(depth_metres, pixel));
       }
     }
   }

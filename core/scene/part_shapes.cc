@@ -90,6 +90,11 @@ std::vector<PartShape> MeasureParts(const CellLabels& labels, const PointGrid& g
       farthest = std::max(farthest, offset.dot(offset));
     }
     part.length_metres = 2 * std::sqrt(farthest) + cell_metres;
+    const cv::Rect inner = grid.Interior();
+    part.at_edge = std::ranges::any_of(part.cells, [&](int cell) {
+      const cv::Point place = grid.PlaceOf(cell);
+      return !inner.contains(place - cv::Point(1, 1)) || !inner.contains(place + cv::Point(1, 1));
+    });
     MeasureSurface(grid, room, rgb, part);
     MeasureBorders(static_cast<int>(parts.size()) - 1, labels, grid, rgb, part);
   }

@@ -30,6 +30,8 @@ struct PartShape {
   float length_metres = 0;
   // Like the inside of a bowl.
   bool hollow = false;
+  // Whether it reaches the edge of the grid.
+  bool at_edge = false;
   // One plane.
   bool flat = false;
   // The mean distance of its colours from their mean.

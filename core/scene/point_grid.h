@@ -20,6 +20,10 @@ class PointGrid {
 
   // With the border.
   cv::Size size() const { return size_; }
+  // The places inside the border.
+  cv::Rect Interior() const {
+    return {kBorder, kBorder, size_.width - 2 * kBorder, size_.height - 2 * kBorder};
+  }
   int cell_count() const { return size_.area(); }
   int cell_pixels() const { return cell_pixels_; }
   const Camera& camera() const { return camera_; }

@@ -17,6 +17,7 @@ constexpr float kMinPanelMetres = 0.5F;
 constexpr float kMinLonePanelMetres = 0.3F;
 constexpr float kMinPanelWidthMetres = 0.05F;
 constexpr size_t kMinStretchCells = 5;
+constexpr float kMinStretchMetres = 0.25F;
 // The sine of 4 degrees.
 constexpr float kMinSlant = 0.07F;
 // A plane with this share of the picture's rim runs out of the picture.
@@ -99,39 +100,68 @@ bool IsSolid(const Panel& panel, std::span<const int> cells, const PointGrid& gr
   return behind < cells.size();
 }
 
-std::optional<Panel> ToPanel(const FlatCells& flat, const PointGrid& grid) {
+// A plane that is solid and long enough for furniture, at least with all its stretches together.
+struct Prospect {
+  Panel panel;
+  // Whether one stretch alone is, or it runs out of the picture.
+  bool sure = false;
+};
+
+std::optional<Prospect> ToProspect(const FlatCells& flat, const PointGrid& grid,
+                                   const cv::Mat3b& rgb) {
   // Points along an object's silhouette lie in a plane through the camera.
   if (-flat.normal.dot(Normalised(flat.centroid)) < kMinSlant) return std::nullopt;
+  const bool runs_out = RimShare(flat, grid) > kMinRimShare;
+  const bool lone = 2 * std::ssize(flat.cells) > grid.PointCount();
+  const auto is_large = [&](const Panel& panel) {
+    return runs_out || (panel.LengthMetres() > (lone ? kMinLonePanelMetres : kMinPanelMetres) &&
+                        panel.WidthMetres() > kMinPanelWidthMetres);
+  };
+  if (!is_large(PanelAround(flat, flat.cells, grid))) return std::nullopt;
+
   const std::vector<std::vector<int>> stretches = Stretches(flat, grid);
-  if (RimShare(flat, grid) < kMinRimShare) {
-    const Panel largest = PanelAround(flat, stretches.front(), grid);
-    const bool lone = 2 * std::ssize(flat.cells) > grid.PointCount();
-    if (largest.LengthMetres() < (lone ? kMinLonePanelMetres : kMinPanelMetres) ||
-        largest.WidthMetres() < kMinPanelWidthMetres) {
-      return std::nullopt;
-    }
-  }
+  const bool sure = is_large(PanelAround(flat, stretches.front(), grid));
   std::vector<int> cells;
   for (const std::vector<int>& stretch : stretches) {
-    if (stretch.size() < kMinStretchCells && !cells.empty()) break;
+    if (stretch.size() < kMinStretchCells) break;
+    // Small faces of several objects lie in one plane by chance.
+    if (!sure && PanelAround(flat, stretch, grid).LengthMetres() < kMinStretchMetres) continue;
     cells.insert(cells.end(), stretch.begin(), stretch.end());
   }
-  const Panel panel = PanelAround(flat, cells, grid);
-  return IsSolid(panel, cells, grid) ? std::optional(panel) : std::nullopt;
+  if (cells.empty()) return std::nullopt;
+  Panel panel = PanelAround(flat, cells, grid);
+  if (!is_large(panel) || !IsSolid(panel, cells, grid)) return std::nullopt;
+  panel.mean_rgb = MeanColour(cells, grid, rgb);
+  return Prospect{panel, sure};
+}
+
+// A shelf's side, which boards divide, is of the boards' material and square to them.
+bool AreOfOnePiece(const Panel& a, const Panel& b) {
+  const float cosine = std::abs(a.normal.dot(b.normal));
+  return (cosine > 0.9986F || cosine < 0.05F) && IsSameMaterial(a.mean_rgb, b.mean_rgb);
 }
 
 }  // namespace
+
+bool IsSameMaterial(const cv::Point3f& rgb, const cv::Point3f& other_rgb) {
+  const float light = Length(rgb) / (Length(other_rgb) + 1);
+  return light > 0.35F && light < 1.6F && Length(rgb - other_rgb * light) < 2 + 0.04F * Length(rgb);
+}
 
 Room::Room(const Frame& frame) {
   const cv::Size size = frame.rgb.size();
   const PointGrid grid(frame, {{0, 0}, size},
                        std::max(kMinCellPixels, CellPixelsFor(size, kCells)));
   noise_ = grid.NoiseMetres(1);
+  std::vector<Prospect> prospects;
   for (const FlatCells& flat : FindPlanes(grid, kBendMetres)) {
-    std::optional<Panel> panel = ToPanel(flat, grid);
-    if (!panel) continue;
-    panel->mean_rgb = MeanColour(flat.cells, grid, frame.rgb);
-    panels_.push_back(*panel);
+    if (const auto prospect = ToProspect(flat, grid, frame.rgb)) prospects.push_back(*prospect);
+  }
+  for (const Prospect& prospect : prospects) {
+    const auto vouches = [&](const Prospect& other) {
+      return other.sure && AreOfOnePiece(prospect.panel, other.panel);
+    };
+    if (prospect.sure || std::ranges::any_of(prospects, vouches)) panels_.push_back(prospect.panel);
   }
 }
 
@@ -142,6 +172,11 @@ float Room::Clearance(const cv::Point3f& point) const {
     if (distance < least && panel.Spans(point, kMarginMetres)) least = distance;
   }
   return least / ToleranceMetres(point.z);
+}
+
+bool Room::HasMaterial(const cv::Point3f& rgb) const {
+  return std::ranges::any_of(
+      panels_, [&](const Panel& panel) { return IsSameMaterial(rgb, panel.mean_rgb); });
 }
 
 std::optional<cv::Point3f> Room::Up(std::span<const cv::Point3f> points) const {

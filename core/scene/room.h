@@ -40,6 +40,9 @@ struct Panel {
   cv::Point3f mean_rgb;
 };
 
+// Whether two colours are the same, but for more or less light.
+bool IsSameMaterial(const cv::Point3f& rgb, const cv::Point3f& other_rgb);
+
 // The panels that a frame with depth shows. Immutable.
 class Room {
  public:
@@ -56,6 +59,9 @@ class Room {
 
   // From the point to the nearest panel, in tolerances. Below 1 or so, it is a point of the panel.
   float Clearance(const cv::Point3f& point) const;
+
+  // Whether any panel has this colour, by IsSameMaterial.
+  bool HasMaterial(const cv::Point3f& rgb) const;
 
   // Which way is up, from points of the objects in the room: they stand on what they touch. Absent
   // if they are near no panel.

@@ -50,9 +50,7 @@ struct Zones {
   Zones(std::span<const int> cells, const PointGrid& grid) {
     std::vector<cv::Point> places(cells.size());
     std::ranges::transform(cells, places.begin(), [&](int cell) { return grid.PlaceOf(cell); });
-    constexpr int kBorder = PointGrid::kBorder;
-    window = Widened(cv::boundingRect(places), 3, grid.size()) &
-             cv::Rect({kBorder, kBorder}, grid.size() - cv::Size(2 * kBorder, 2 * kBorder));
+    window = Widened(cv::boundingRect(places), 3, grid.size()) & grid.Interior();
     own = cv::Mat1b::zeros(window.size());
     for (const cv::Point& place : places) own(place - window.tl()) = 255;
     cv::erode(own, core, cv::Mat());

@@ -214,6 +214,8 @@ UprightBox FitUprightBox(std::span<const cv::Point3f> points, const Gaze& gaze,
     // Views from a few sides may have shown less than this one does.
     for (int axis = 0; axis < 3; ++axis)
       sides[axis] = std::max(sides[axis], 0.9F * seen.Sides()[axis]);
+    // No view from above shows a round underside, but the support tells where it ends.
+    if (stands) sides[2] = std::max(sides[2], seen.Sides()[2]);
   } else {
     sides = MirroredSides(seen, axes.t() * MiddleOfSilhouette(points, gaze), away,
                           gaze.ElevationDegrees());

@@ -26,6 +26,16 @@ bool MayBeWronglyStraightened(const Frame& frame, const cv::Rect& box) {
          std::abs(RollDegrees(Gaze::At(box, CameraOrUsual(frame), *frame.up))) > kMinRollDegrees;
 }
 
+Outline HullOf(const Outline& outline) {
+  std::vector<cv::Point> pixels;
+  std::vector<cv::Point> corners;
+  cv::findNonZero(outline.mask, pixels);
+  cv::convexHull(pixels, corners);
+  Outline hull{outline.box, outline.mask.clone()};
+  cv::fillConvexPoly(hull.mask, corners, 255);
+  return hull;
+}
+
 Outline OutlineOf(const Recognition& found) {
   return {found.box, found.mask.empty() ? cv::Mat1b() : cv::Mat1b(found.mask(found.box) != 0)};
 }
@@ -58,6 +68,14 @@ absl::StatusOr<Find> RecogniseOutline(const Model& model, const Frame& frame, Ou
     if (unturned.instance_known) return Find{std::move(outline), std::move(unturned), false};
   }
   return Find{std::move(outline), std::move(recognition)};
+}
+
+absl::StatusOr<Find> RecogniseBlob(const Model& model, const Frame& frame, Outline outline,
+                                   const SurveyOptions& options) {
+  ASSIGN_OR_RETURN(Find find, RecogniseOutline(model, frame, std::move(outline), options));
+  if (find.recognition.instance_known) return find;
+  ASSIGN_OR_RETURN(Find hull, RecogniseOutline(model, frame, HullOf(find.outline), options));
+  return hull.recognition.instance_known ? hull : find;
 }
 
 absl::StatusOr<std::vector<Find>> SearchUpright(const Model& model, const Frame& frame,

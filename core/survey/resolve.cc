@@ -14,11 +14,12 @@ namespace whatsit {
 namespace {
 
 constexpr int kMaxDoubtfulBodies = 3;
+constexpr float kSure = 0.99F;
 // Other ways to join or part pieces that are tried: for one unnamed body, and in a whole frame.
-constexpr size_t kMaxWaysPerBody = 6;
+constexpr size_t kMaxWaysPerBody = 8;
 constexpr int kMaxWays = 30;
 // A smaller share of a body is not tried on its own.
-constexpr float kMinShareOfBody = 0.15F;
+constexpr float kMinShareOfBody = 0.1F;
 
 // The numbers of pieces, ascending.
 using Group = std::vector<int>;
@@ -52,7 +53,7 @@ class Resolver {
     for (const Group& body : bodies) {
       if (IsDoubtful(body)) continue;
       for (const Group& way : OtherWays(body)) {
-        if (IsAccountedFor(body) || ways == kMaxWays) break;
+        if (ways == kMaxWays || IsAccountedFor(body)) break;
         ways += tried_.contains(way) ? 0 : 1;
         RETURN_IF_ERROR(Try(way));
       }
@@ -106,11 +107,26 @@ class Resolver {
     return absl::OkStatus();
   }
 
-  // Whether the named groups that would be chosen now cover the body.
+  // Whether the named groups that would be chosen now cover the body. If it is one of them, it must
+  // be surely named, since it may carry something else, and no neighbour may have the same name,
+  // since they may be the halves of one object.
   bool IsAccountedFor(const Group& body) const {
     Group taken;
-    ChooseNamed(taken);
-    return Without(body, taken).empty();
+    const std::vector<Group> chosen = ChooseNamed(taken);
+    const auto is_chosen = [&](const Group& group) {
+      return std::ranges::count(chosen, group) > 0;
+    };
+    if (!is_chosen(body)) return Without(body, taken).empty();
+    const auto is_twin = [&](int number) {
+      const Group& other = bodies_.at(number);
+      return is_chosen(other) && GuessAt(other).object_id == GuessAt(body).object_id;
+    };
+    return (body.size() == 1 || GuessAt(body).confidence >= kSure) &&
+           std::ranges::none_of(BodiesBeside(body), is_twin);
+  }
+
+  const Candidate& GuessAt(const Group& named) const {
+    return tried_.at(named)->recognition.candidates.front();
   }
 
   std::set<int> BodiesBeside(const Group& group) const {
@@ -154,8 +170,11 @@ class Resolver {
     std::vector<std::pair<float, const Group*>> named;
     for (const auto& [group, find] : tried_) {
       if (!find || !find->recognition.instance_known) continue;
+      const float confidence = GuessAt(group).confidence;
+      // The model takes what it is shown for an object, which a doubtful body seldom is.
+      if (IsDoubtful(group) && confidence < kSure) continue;
       // An object is often recognised from most of it too, so of two equals the larger is right.
-      const float doubt = std::max(1 - find->recognition.candidates.front().confidence, 2e-3F);
+      const float doubt = std::max(1 - confidence, 2e-3F);
       named.emplace_back(Area(group) * Area(group) / doubt, &group);
     }
     std::ranges::stable_sort(named, std::greater(), [](const auto& entry) { return entry.first; });

@@ -65,12 +65,12 @@ class Surveyor {
     if (room_ && !room_->panels().empty()) {
       const DepthSegmentation by_depth(frame_, *room_, {{0, 0}, frame_.rgb.size()});
       frame_.up = by_depth.up();
-      ASSIGN_OR_RETURN(Finds finds, Resolve(by_depth));
+      ASSIGN_OR_RETURN(Finds finds, Resolve(by_depth, RecogniseOutline));
       if (!finds.objects.empty()) return Report(Method::kDepth, std::move(finds));
       bare = by_depth.RoomShare() > kMinBareShare;
     }
     if (const auto by_colour = BackdropSegmentation::Of(frame_.rgb)) {
-      ASSIGN_OR_RETURN(Finds finds, Resolve(*by_colour));
+      ASSIGN_OR_RETURN(Finds finds, Resolve(*by_colour, RecogniseBlob));
       if (!bare) return CompleteBySearch(std::move(finds), *by_colour);
       // What has no height is a flat object if it is recognised, and otherwise a stain or an edge.
       std::erase_if(finds.objects, std::not_fn(IsNamed));
@@ -82,9 +82,9 @@ class Surveyor {
   }
 
  private:
-  absl::StatusOr<Finds> Resolve(const Segmentation& segmentation) const {
+  absl::StatusOr<Finds> Resolve(const Segmentation& segmentation, auto recognise) const {
     return ResolveObjects(segmentation, options_.max_objects, [&](Outline outline) {
-      return RecogniseOutline(model_, frame_, std::move(outline), options_);
+      return recognise(model_, frame_, std::move(outline), options_);
     });
   }
 

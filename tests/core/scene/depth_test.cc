@@ -24,7 +24,9 @@ const SyntheticObject& Thing(int kind) {
 }
 
 SyntheticObject Brick(const cv::Point3f& size, const cv::Vec3b& rgb) {
-  return {.parts = {{Box(size), {cv::Mat3b(1, 1, rgb)}}}, .extent_metres = size};
+  return {.parts = {{Box(size), {cv::Mat3b(1, 1, rgb)}}},
+          .extent_metres = size,
+          .radius_metres = Length(size) / 2};
 }
 
 std::vector<SurveyedObject> Bodies(const Frame& frame) {
@@ -196,7 +198,7 @@ std::vector<ViewSpans> MeasureRing(const SyntheticObject& object, bool with_angl
 }
 
 TEST(ObjectExtent, IsThatOfTheWholeObjectAlongItsOwnAxes) {
-  for (const int kind : {0, 1, 2, 3, 4}) {
+  for (const int kind : {0, 1, 2, 4, 9}) {
     const cv::Vec3f error =
         ObjectExtent(MeasureRing(Thing(kind), true)).value() - Thing(kind).extent_metres;
     EXPECT_LT(cv::norm(error, cv::NORM_INF), 0.007) << kind << error;

@@ -32,7 +32,8 @@ class Row : public Segmentation {
   std::vector<Piece> pieces_;
 };
 
-// The groups that are chosen, as bits, if the model names just those in `confidences`.
+// The groups that are chosen, as bits, if the model names just those in `confidences`. Groups
+// of the first two pieces all get one name.
 std::vector<int> Chosen(const Row& row, const std::map<int, float>& confidences,
                         int* looks = nullptr) {
   const Finds finds =
@@ -40,7 +41,8 @@ std::vector<int> Chosen(const Row& row, const std::map<int, float>& confidences,
         if (looks) ++*looks;
         const bool known = confidences.contains(outline.box.x);
         return Find{outline,
-                    {.candidates = {{.confidence = known ? confidences.at(outline.box.x) : 0}},
+                    {.candidates = {{.object_id = std::to_string(outline.box.x / 4),
+                                     .confidence = known ? confidences.at(outline.box.x) : 0}},
                      .instance_known = known}};
       }).value();
   std::vector<int> groups;
@@ -54,7 +56,7 @@ TEST(ResolveObjects, KeepsTheBodiesOfStrangers) {
 
 TEST(ResolveObjects, LooksOnceAtEachBodyIfAllAreNamed) {
   int looks = 0;
-  EXPECT_THAT(Chosen(Row({0, 0, 1}), {{0b011, 0.95F}, {0b100, 0.95F}}, &looks),
+  EXPECT_THAT(Chosen(Row({0, 0, 1}), {{0b011, 0.999F}, {0b100, 0.95F}}, &looks),
               UnorderedElementsAre(0b011, 0b100));
   EXPECT_EQ(looks, 2);
 }
@@ -62,6 +64,13 @@ TEST(ResolveObjects, LooksOnceAtEachBodyIfAllAreNamed) {
 TEST(ResolveObjects, JoinsBodiesThatAreNamedTogether) {
   EXPECT_THAT(Chosen(Row({0, 1, 2}), {{0b001, 0.95F}, {0b011, 0.95F}}),
               UnorderedElementsAre(0b011, 0b100));
+}
+
+TEST(ResolveObjects, JoinsNeighboursOfOneNameOnlyIfTheyAreNamedTogether) {
+  EXPECT_THAT(Chosen(Row({0, 1}), {{0b01, 0.99F}, {0b10, 0.99F}, {0b11, 0.99F}}),
+              UnorderedElementsAre(0b11));
+  EXPECT_THAT(Chosen(Row({0, 1}), {{0b01, 0.99F}, {0b10, 0.99F}}),
+              UnorderedElementsAre(0b01, 0b10));
 }
 
 TEST(ResolveObjects, DoesNotLetANamedObjectSwallowAStrangerThatSpoilsIt) {
