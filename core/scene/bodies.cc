@@ -43,9 +43,7 @@ std::optional<int> BeyondOccluder(int cell, int step, const CellLabels& labels,
                                   const PointGrid& grid) {
   const int own = labels.of_cell[cell];
   if (labels.of_cell[cell + step] == own) return std::nullopt;
-  const float depth = grid[cell].z;
-  const int longest = std::min(grid.StepsToEdge(cell, step),
-                               static_cast<int>(kMaxHiddenMetres / grid.CellMetres(depth)));
+  const int longest = grid.StepsWithin(kMaxHiddenMetres, cell, step);
   int occluder = -1;
   for (int i = 1; i < longest; ++i) {
     const int other = cell + i * step;

@@ -26,8 +26,7 @@ constexpr size_t kMinCoreCells = 6;
 void Bridge(PointGrid& grid, int cell, int step, std::vector<int>& labels) {
   const float depth = grid[cell].z;
   const float cell_metres = grid.CellMetres(depth);
-  const int longest =
-      std::min(grid.StepsToEdge(cell, step), cvCeil(kMaxBridgeMetres / cell_metres));
+  const int longest = grid.StepsWithin(kMaxBridgeMetres, cell, step);
   int length = 1;
   while (length < longest && labels[cell + length * step] == CellLabels::kHole) ++length;
   const int end = cell + length * step;

@@ -75,7 +75,7 @@ std::vector<cv::Point3f> SurfacePoints(const Outline& outline, const cv::Mat1f& 
   std::vector<cv::Point3f> points;
   for (int y = 1; y + 1 < box.height; y += step) {
     for (int x = 1; x + 1 < box.width; x += step) {
-      if (depth(y, x) > 0 && marked(x - 1, y) && marked(x + 1, y) && marked(x, y - 1) &&
+      if (IsMeasured(depth(y, x)) && marked(x - 1, y) && marked(x + 1, y) && marked(x, y - 1) &&
           marked(x, y + 1)) {
         const cv::Point pixel = box.tl() + cv::Point(x, y);
         points.push_back(RayThrough(camera, pixel) * SmoothedDepth(depth_metres, pixel));

@@ -9,6 +9,9 @@
 
 namespace whatsit {
 
+// False for a hole, and for what no depth camera measures, such as millimetres taken for metres.
+inline bool IsMeasured(float depth_metres) { return depth_metres > 0.01F && depth_metres < 100; }
+
 inline float Length(const cv::Point3f& vector) { return std::sqrt(vector.dot(vector)); }
 
 // Zero stays zero.

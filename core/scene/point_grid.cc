@@ -24,7 +24,7 @@ float Combine(const std::array<float, 4>& depths, float max_spread) {
     nearest = std::min(nearest, depth > 0 ? depth : 1e9F);
     farthest = std::max(farthest, depth);
   }
-  if (count < 2) return 0;
+  if (count < 2 || !IsMeasured(nearest)) return 0;
   return farthest < nearest * (1 + max_spread) ? sum / count : nearest;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -41,9 +43,12 @@ class PointGrid {
   // What to add to a cell's number for its four neighbours.
   std::array<int, 4> Steps() const { return {-1, 1, -size_.width, size_.width}; }
 
-  // How often a step to the right or down can be taken from a cell without leaving the grid.
-  int StepsToEdge(int cell, int step) const {
-    return (step == 1 ? size_.width - PlaceOf(cell).x : size_.height - PlaceOf(cell).y) - 1;
+  // How many steps to the right or down cover a distance from a cell with a point, as far as the
+  // grid goes.
+  int StepsWithin(float metres, int cell, int step) const {
+    const int to_edge =
+        (step == 1 ? size_.width - PlaceOf(cell).x : size_.height - PlaceOf(cell).y) - 1;
+    return cvCeil(std::min<float>(to_edge, metres / CellMetres(points_[cell].z)));
   }
 
   // The width of a cell at a depth.

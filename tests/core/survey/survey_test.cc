@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <opencv2/imgproc.hpp>
 
 #include "core/model/fit.h"
@@ -209,6 +210,32 @@ TEST(SurveyScene, StopsAtTheLimitAndWhenCancelled) {
   EXPECT_TRUE(absl::IsCancelled(
       SurveyScene(Taught(), frame, {.cancelled = [&] { return ++asked > 1; }}).status()));
   EXPECT_EQ(asked, 2);
+}
+
+TEST(SurveyScene, GivesOnlyFiniteNumbersForAbsurdCamerasAndDepths) {
+  const Frame table = ToysOnATable({.size = {320, 240}}).frame;
+  std::vector<Frame> frames(8, table);
+  frames[0].camera = {1e-3, 1e-3, 0, 0};
+  frames[1].camera = {1e9, 1e9, 160, 120};
+  frames[2].camera = {260, 260, 1e7, -1e7};
+  frames[3].camera = {1, 1e5, 160, 120};
+  frames[4].depth_metres = cv::Mat1f(table.depth_metres * 1e30);
+  frames[5].depth_metres = cv::Mat1f(table.depth_metres * 1e-30);
+  frames[6].up = cv::Vec3f(0, 0, 1);
+  frames[7].depth_metres = cv::Mat1f(table.rgb.size());
+  cv::RNG(1).fill(frames[7].depth_metres, cv::RNG::UNIFORM, 0.8, 0.9);
+  for (Frame& frame : frames) {
+    std::vector<SurveyedObject> objects = Survey(frame).objects;
+    frame.up = frame.up.value_or(cv::Vec3f(0.6F, 0.8F, 0));
+    const std::vector<Region> regions = {
+        {}, {cv::Rect(100, 0, 1, 200)}, {cv::Rect(90, 90, 60, 60)}};
+    const auto answers = SurveyRegions(Taught(), frame, regions, {.with_masks = true}).value();
+    for (const auto& answer : answers) objects.push_back(answer.value());
+    for (const SurveyedObject& object : objects) {
+      EXPECT_TRUE(std::isfinite(cv::norm(object.position_metres.value_or(cv::Point3f()))));
+      EXPECT_TRUE(std::isfinite(cv::norm(object.extent_metres.value_or(cv::Point3f()))));
+    }
+  }
 }
 
 TEST(SurveyRegions, AnswersEachBoxInOrderAndLetsABadOneFailAlone) {
