@@ -43,7 +43,7 @@ float LogOdds(const Verdict& verdict, const Alignment& alignment, const Figure& 
   // A look-alike, or part of a plain object, has the right colours and can be cut to the right
   // shape, but lacks the edges. A familiar cutout is excused some of them.
   const float is_alike =
-      2.2F + 25 * (alignment.score - 0.41F) + 12 * std::clamp(verdict.familiarity, -0.15F, 0.1F);
+      2.2F + 25 * (alignment.score - 0.43F) + 12 * std::clamp(verdict.familiarity, -0.15F, 0.1F);
   float is_there = 0.5F + 0.65F * judged + 7 * (alignment.score - 0.5F);
   // The more views there are, the better the best of them fits anything.
   is_there -= 0.15F * std::log(view_count / 100.F);
