@@ -31,5 +31,6 @@ def pictures(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def pytest_sessionfinish(session: pytest.Session) -> None:
     """Keeps ctest from reporting a pass when nothing ran."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if session.exitstatus == pytest.ExitCode.OK and reporter and set(reporter.stats) == {"skipped"}:
+    outcomes = set(reporter.stats) & {"passed", "skipped"} if reporter else set()
+    if session.exitstatus == pytest.ExitCode.OK and outcomes == {"skipped"}:
         session.exitstatus = SKIPPED_STATUS

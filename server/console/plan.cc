@@ -130,12 +130,24 @@ void MatchFiles(const Drop& drop, const fs::path& base, std::vector<Entry>& entr
   }
 }
 
+void NoteUnlistedFiles(const Drop& drop, const std::string& manifest, Plan& plan) {
+  std::set<std::string> unlisted = drop.files;
+  unlisted.erase(manifest);
+  for (Entry& entry : plan.entries) {
+    ForEachPath(entry, [&](const std::string& path) { unlisted.erase(path); });
+  }
+  if (unlisted.empty()) return;
+  plan.notes.push_back(absl::StrFormat("Skipped what the manifest does not list (%d), such as %s.",
+                                       unlisted.size(), *unlisted.begin()));
+}
+
 absl::StatusOr<Plan> PlanManifest(const Drop& drop, const std::string& file) {
   ASSIGN_OR_RETURN(const std::string text, TextOf(drop, file));
   absl::StatusOr<Manifest> manifest = ParseManifest(text);
   RETURN_IF_ERROR(WithContext(manifest.status(), file));
   Plan plan{.entries = std::move(manifest->entries)};
   MatchFiles(drop, fs::path(file).parent_path(), plan.entries);
+  NoteUnlistedFiles(drop, file, plan);
   if (!manifest->ignored_columns.empty()) {
     plan.notes.push_back(absl::StrFormat("Ignored the unknown columns \"%s\".",
                                          absl::StrJoin(manifest->ignored_columns, "\", \"")));

@@ -1,4 +1,4 @@
-"""Headless Chromium, kept to loopback."""
+"""Headless Chromium, kept to loopback. As an imported plugin: PYTEST_DONT_REWRITE."""
 
 import shutil
 from collections.abc import Iterator
@@ -51,8 +51,8 @@ def visit(browser: Browser, server: Server, *, phone: bool = False) -> Iterator[
         page.on("request", lambda request: urls.append(request.url.removeprefix("blob:")))
         page.goto(origin)
         yield page
-    assert not complaints
-    assert all(url.startswith(origin) for url in urls)
+    assert not complaints, complaints
+    assert all(url.startswith(origin) for url in urls), urls
 
 
 @pytest.fixture

@@ -176,7 +176,8 @@ def test_another_site_can_neither_read_nor_change(
                   const body = '{"instance": "mug"}';
                   await fetch(`${api}/DeleteObject`, {method: "POST", mode: "no-cors", body})
                     .catch(() => {});
-                  return fetch(`${api}/ListObjects`, {method: "POST"}).then(() => "read", () => "no");
+                  return fetch(`${api}/ListObjects`, {method: "POST"})
+                    .then(() => "read", () => "no");
                 }""",
                 f"http://{server.http_address}/v1",
             )

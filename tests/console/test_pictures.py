@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import pytest
-from browsing import choose, go, press, see
-from playwright.sync_api import Page, expect
+from browsing import choose, go, press, see, visit
+from PIL import Image
+from playwright.sync_api import Browser, Page, expect
 from programs import Server
 from web import Web, sideways
 
@@ -44,6 +45,25 @@ def test_a_sideways_tiff_is_boxed_upright(page: Page, server: Server, tmp_path: 
     assert view["region"]["box"] == pytest.approx(box, abs=2)
 
 
+def test_a_box_is_shared_only_among_pictures_of_one_size(
+    page: Page, server: Server, tmp_path: Path
+) -> None:
+    (tmp_path / "mug").mkdir()
+    for name, side in (("a", 100), ("b", 100), ("c", 200)):
+        Image.new("RGB", (side, side), (ord(name), 0, 0)).save(tmp_path / f"mug/{name}.png")
+    go(page, "Add")
+    choose(page, "Choose a folder", tmp_path / "mug")
+    press(page, "Edit mug/a.png")
+    page.get_by_role("application").press("ArrowUp")
+    press(page, "Use this box for all 3")
+    see(page, "2 of 3 pictures have this box")
+    press(page, "Done")
+    press(page, "Add 3 pictures")
+    see(page, "Added 3 views")
+    boxes = [view.get("region", {}).get("box") for view in Web(server.http_address).views("mug")]
+    assert boxes == [{"x": 20, "y": 20, "width": 60, "height": 60}] * 2 + [None]
+
+
 def test_a_dropped_folder_is_stored_but_for_its_bad_file(
     page: Page, server: Server, tmp_path: Path
 ) -> None:
@@ -70,3 +90,19 @@ def test_a_webcam_teaches_an_object(page: Page, server: Server) -> None:
     press(page, "Add 2 pictures")
     see(page, "of 1 object")
     assert Web(server.http_address).views("clock")
+
+
+def test_a_phones_photos_are_kept_apart_though_they_have_one_name(
+    browser: Browser, server: Server, tmp_path: Path
+) -> None:
+    with visit(browser, server, phone=True) as phone:
+        go(phone, "Add")
+        for count, form in enumerate(["JPEG", "PNG"], start=1):
+            photo = tmp_path / form / "image.jpg"
+            photo.parent.mkdir()
+            photo.write_bytes(sideways(form))
+            choose(phone, "Use the camera", photo)
+            expect(phone.locator(".pick")).to_have_count(count)
+        phone.get_by_label("Name", exact=True).fill("flag")
+        press(phone, "Add 2 pictures")
+        see(phone, "Added 2 views of 1 object")

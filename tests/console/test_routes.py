@@ -1,6 +1,8 @@
 """What the console's routes do."""
 
+import http.client
 import json
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +40,24 @@ def test_a_picture_file_is_recognised_as_the_command_line_does(
     assert answer["angle_degrees"] == pytest.approx(expected["angle_degrees"], abs=0.1)
     assert answer["path"]
     assert "category" not in answer
+
+
+def test_a_training_outlives_its_follower_but_not_the_server(server: Server, web: Web) -> None:
+    def follow(method: str) -> http.client.HTTPResponse:
+        connection = http.client.HTTPConnection(server.http_address)
+        connection.request("POST", f"/v1/{method}")
+        events = connection.getresponse()
+        assert json.loads(events.readline())["phase"] != "DONE"
+        return events
+
+    web.call("AddObjects", *(plain_view(f"part {number}", number) for number in range(100)))
+    follow("Train").close()
+    with closing(follow("FollowTraining")) as events:
+        assert web.call("CancelTraining")["cancelled"]
+        assert json.loads(events.readlines()[-1])["error"]["code"] == "CANCELLED"
+    with closing(follow("Train")):
+        server.process.terminate()
+        assert server.process.wait() == 0
 
 
 @pytest.mark.parametrize(
@@ -94,7 +114,9 @@ def test_a_deleted_view_has_no_thumbnail(web: Web) -> None:
 def test_folders_and_patterns_give_labels(web: Web) -> None:
     files = ["all/cups/mug/1.jpg", "all/pen/9.png", "all/pen/._9.png", "all/a.pdf", "key/1.mp4"]
     planned = plan(web, [*files, "x.jpg"])
-    labels = {e["image"]: (e["view"]["category"], e["view"]["instance"]) for e in planned["entries"]}
+    labels = {
+        e["image"]: (e["view"]["category"], e["view"]["instance"]) for e in planned["entries"]
+    }
     assert labels == {
         "all/cups/mug/1.jpg": ("cups", "mug"),
         "all/pen/9.png": ("", "pen"),
@@ -104,7 +126,9 @@ def test_folders_and_patterns_give_labels(web: Web) -> None:
     assert [e["image"] for e in planned["entries"] if e["problem"]] == ["key/1.mp4"]
     assert "a.pdf" in planned["notes"][0]
 
-    fitting, other = plan(web, ["mug_370.png", "x.png"], pattern="{instance}_{angle}.png")["entries"]
+    fitting, other = plan(web, ["mug_370.png", "x.png"], pattern="{instance}_{angle}.png")[
+        "entries"
+    ]
     assert (fitting["view"]["instance"], fitting["view"]["angle_degrees"]) == ("mug", 10)
     assert other["problem"]
 
@@ -119,4 +143,5 @@ def test_a_manifest_finds_its_files_and_never_guesses(web: Web) -> None:
     assert "line 4" in bad["problem"]
     assert "is missing" in mug["problem"]
     assert "is missing" in cup["problem"]
+    assert "(2), such as 1.png" in plan(web, files, b"image\nb/b.png")["notes"][0]
     assert "UTF-8" in plan(web, files, b"image\ncaf\xe9.png")["error"]["message"]

@@ -2,6 +2,8 @@
 
 const BUSY = 429;
 const RETRIES = 4;
+// A request may have 256 MiB, and Base64 adds a third.
+const MAX_FILE_BYTES = 160 << 20;
 
 /** A failure in the server's words. `code` is a gRPC status, such as "NOT_FOUND". */
 class ApiError extends Error {
@@ -96,8 +98,14 @@ export async function addViews(views) {
   return (await (await post("v1/AddObjects", lines)).json()).results;
 }
 
+function checkSize({ name, size }) {
+  if (size <= MAX_FILE_BYTES) return;
+  throw new Error(`“${name}” is too large; the limit is ${MAX_FILE_BYTES >> 20} MiB.`);
+}
+
 /** A file as an upright JPEG, with the size of the upright original. */
 export async function preview(file, side, signal) {
+  checkSize(file);
   const response = await post(`console/Preview?side=${side}`, file, signal);
   const [width, height] = response.headers.get("Picture-Size").split("x").map(Number);
   return { jpeg: await response.blob(), width, height };
@@ -106,6 +114,7 @@ export async function preview(file, side, signal) {
 /** A file's bytes as Protobuf's JSON has them. */
 export function base64(file) {
   return new Promise((resolve, reject) => {
+    checkSize(file);
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
     reader.onerror = () => reject(new Error(`Cannot read ${file.name}; has it moved or changed?`));

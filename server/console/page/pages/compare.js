@@ -22,7 +22,7 @@ const ROWS = {
 function table(sides, models, versions) {
   const choices = models.map(({ version, active }) => [
     version,
-    `Version ${version}${active ? " · active" : ""}`,
+    `${version}${active ? " · active" : ""}`,
   ]);
   const heading = ([key, version], index) => {
     const onchange = ({ target }) =>
@@ -41,7 +41,11 @@ function table(sides, models, versions) {
   return h(
     "table",
     { class: "comparison" },
-    h("thead", {}, h("tr", {}, h("td"), Object.entries(versions).map(heading))),
+    h(
+      "thead",
+      {},
+      h("tr", {}, h("th", { scope: "row" }, "Version"), Object.entries(versions).map(heading)),
+    ),
     h("tbody", {}, Object.entries(ROWS).map(row)),
   );
 }

@@ -30,12 +30,11 @@ function tile(object) {
   );
 }
 
-function matching(objects, { q, category, order }) {
+function matching(objects, { q, category }) {
   const words = folded(q).split(/\s+/);
   return objects
     .filter((object) => !category || object.category === category)
-    .filter((object) => words.every((word) => object.searchText.includes(word)))
-    .sort((ORDERS[order] ?? ORDERS.name)[1]);
+    .filter((object) => words.every((word) => object.searchText.includes(word)));
 }
 
 function toolbar(objects, filter, onChange, signal) {
@@ -72,6 +71,7 @@ function browser(objects, filter, signal) {
   const results = h("div");
   const show = (change) => {
     remember("objects", Object.assign(filter, change));
+    if ("order" in change) objects.sort((ORDERS[filter.order] ?? ORDERS.name)[1]);
     const found = matching(objects, filter);
     const all = count(objects.length, "object");
     tally.textContent = found.length === objects.length ? all : `${number(found.length)} of ${all}`;
@@ -82,7 +82,7 @@ function browser(objects, filter, signal) {
         : emptyState("search", "Nothing matches", "Try fewer letters, or another category."),
     );
   };
-  show({});
+  show(filter);
   return [
     pageHeader("Objects", tally, addButton()),
     toolbar(objects, filter, show, signal),

@@ -122,11 +122,11 @@ function row(model, serving) {
     h(
       "div",
       {},
-      h("p", {}, accuracy === undefined ? "–" : percent(accuracy)),
-      h("small", {}, "validation"),
+      h("p", {}, accuracy === undefined ? "Accuracy" : percent(accuracy)),
+      h("small", {}, accuracy === undefined ? "not measured" : "on validation"),
     ),
     actions(
-      !active && comparison && linkButton("Compare", comparison, { kind: "quiet" }),
+      !active && comparison && linkButton("Compare", comparison),
       session.isOperator && tools(model, serving),
     ),
   );

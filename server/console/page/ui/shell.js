@@ -37,7 +37,7 @@ function summary({ status, isReachable }) {
   if (status.training)
     return ["busy", `Training, ${Math.round(100 * status.training.fraction_done)}%`];
   if (status.needs_training) return ["warning", "Needs training"];
-  if (!status.model_version) return ["idle", "Nothing taught yet"];
+  if (!status.model_version) return ["idle", "No version serving"];
   return ["success", `Serving version ${status.model_version}${status.pinned ? ", pinned" : ""}`];
 }
 

@@ -12,7 +12,7 @@ const FILE_SIDE = 240;
 const cache = new Map();
 const jobs = new WeakMap();
 const waiting = new Set();
-let loading = 0;
+const loading = new Map();
 
 const observer = new IntersectionObserver(
   (changes) => {
@@ -30,28 +30,40 @@ export function blobImage(blob, alt = "") {
   return h("img", { src: url, alt, draggable: "false", onload: () => URL.revokeObjectURL(url) });
 }
 
-async function runJob(frame) {
-  const { key, load } = jobs.get(frame);
-  try {
-    const jpeg = cache.get(key) ?? (await load());
-    cache.set(key, jpeg);
-    if (cache.size > MAX_CACHED) cache.delete(cache.keys().next().value);
-    fill(frame, blobImage(jpeg));
-  } catch (error) {
-    fill(frame, icon("picture")).title = error.message;
+function remember(key, jpeg) {
+  cache.set(key, jpeg);
+  if (cache.size > MAX_CACHED) cache.delete(cache.keys().next().value);
+  return jpeg;
+}
+
+/** Frames that show the same picture share one request. */
+function fetchOnce({ key, load }) {
+  if (cache.has(key)) return Promise.resolve(cache.get(key));
+  if (!loading.has(key)) {
+    const finish = () => {
+      loading.delete(key);
+      startJobs();
+    };
+    loading.set(
+      key,
+      load()
+        .then((jpeg) => remember(key, jpeg))
+        .finally(finish),
+    );
   }
+  return loading.get(key);
 }
 
 function startJobs() {
   for (const frame of waiting) {
-    if (loading === MAX_LOADING) return;
+    const job = jobs.get(frame);
+    if (loading.size >= MAX_LOADING && !loading.has(job.key) && !cache.has(job.key)) continue;
     waiting.delete(frame);
     observer.unobserve(frame);
-    loading++;
-    runJob(frame).then(() => {
-      loading--;
-      startJobs();
-    });
+    fetchOnce(job).then(
+      (jpeg) => fill(frame, blobImage(jpeg)),
+      (error) => fill(frame, icon("picture")).setAttribute("title", error.message),
+    );
   }
 }
 

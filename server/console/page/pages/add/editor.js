@@ -1,5 +1,6 @@
 // One picture of a draft at a time: its box and its labels.
 
+import { preview } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { sentence } from "../../lib/format.js";
 import {
@@ -35,16 +36,26 @@ function labels(picture) {
   );
 }
 
+/** In a picture of another size, the same box would mark something else. */
+async function ofSize(pictures, { width, height }) {
+  const fitting = [];
+  for (const picture of pictures) {
+    const size = await preview(picture.files.image, 1).catch(() => ({}));
+    if (size.width === width && size.height === height) fitting.push(picture);
+  }
+  return fitting;
+}
+
 function easel(picture, siblings) {
   const element = h("div", { class: "easel", "aria-busy": "true" });
-  const tools = h("div");
+  const tools = h("div", { class: "easel-tools" });
   let loaded;
-  const shareBox = () => {
-    for (const other of siblings) other.edit({ region: picture.view.region });
-    fill(
-      tools,
-      h("p", { class: "muted", role: "status" }, `All ${siblings.length} pictures have this box.`),
-    );
+  const shareBox = async () => {
+    const fitting = await ofSize(siblings, loaded);
+    for (const other of fitting) other.edit({ region: picture.view.region });
+    const rest = fitting.length < siblings.length ? " The others are of another size." : "";
+    const news = `${fitting.length} of ${siblings.length} pictures have this box.${rest}`;
+    fill(tools, h("p", { class: "muted", role: "status" }, news));
   };
   const showTools = () => {
     const hint = ["Drag a box around the object. ", h("span", { class: "keys" }, BOX_KEYS)];
@@ -70,7 +81,7 @@ function easel(picture, siblings) {
     })
     .catch((error) => fill(element, failure(error)))
     .finally(() => element.removeAttribute("aria-busy"));
-  tools.className = "easel-tools";
+
   return [element, tools];
 }
 

@@ -61,7 +61,10 @@ function groupCard(group, redraw) {
 }
 
 function problemCard(pictures, redraw) {
-  const line = ({ path, problem }) => [h("strong", {}, path), " ", sentence(problem)];
+  const line = ({ path, problem }) => [
+    h("strong", {}, path),
+    h("p", { class: "muted" }, sentence(problem)),
+  ];
   const drop = button("Leave them out", { onclick: () => leaveOut(pictures, redraw) });
   const title = h("h2", {}, `${count(pictures.length, "picture")} cannot be added`);
   const list = longList(pictures, line, { kind: "lines", step: 5 });

@@ -13,6 +13,7 @@ import {
   select,
   textInput,
 } from "../../ui/controls.js";
+import { ask } from "../../ui/dialog.js";
 import { dropZone } from "../../ui/drop_zone.js";
 import { toast } from "../../ui/toast.js";
 import { train } from "../train/run.js";
@@ -57,8 +58,8 @@ function labelSource(replan) {
     "",
     h(
       "div",
-      { class: "pair" },
-      field("Labels come from", source),
+      { class: "pair label-source" },
+      sources.length > 1 && field("Labels come from", source),
       field("Pattern of the file names", pattern),
     ),
   );
@@ -145,10 +146,17 @@ class AddPage {
   }
 
   #drawFooter(ready) {
-    const discard = () => {
+    const action = () => {
       draft.clear();
       this.#draw();
     };
+    const content = h(
+      "p",
+      {},
+      "Their labels and boxes, and any taken with the camera, will be lost.",
+    );
+    const discard = () =>
+      ask({ title: "Discard these pictures?", content, verb: "Discard", kind: "danger", action });
     const add = {
       kind: "primary",
       disabled: ready.length === 0,

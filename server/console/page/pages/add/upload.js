@@ -3,8 +3,6 @@ import { addViews, base64 } from "../../lib/api.js";
 // Small enough for the progress to move, and for little to be sent twice after a failure.
 const BATCH_VIEWS = 64;
 const BATCH_BYTES = 16 << 20;
-// A request may have 256 MiB, and Base64 adds a third.
-const MAX_PICTURE_BYTES = 160 << 20;
 
 const bytesOf = (picture) =>
   Object.values(picture.files).reduce((sum, file) => sum + (file?.size ?? 0), 0);
@@ -24,8 +22,6 @@ function* batches(pictures) {
 }
 
 async function withPixels(picture) {
-  if (bytesOf(picture) > MAX_PICTURE_BYTES)
-    throw new Error(`It has over ${MAX_PICTURE_BYTES >> 20} MiB.`);
   const { view, files } = picture;
   const encode = async (file) => file && { encoded: await base64(file) };
   const [image, depth, mask] = await Promise.all(

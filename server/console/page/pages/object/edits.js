@@ -58,7 +58,9 @@ async function store({ instance, angle_degrees, elevation_degrees, frame, region
 
 /** A region cannot belong to two objects, so it leaves the first, and returns if it is refused. */
 async function move(view, labels) {
-  await call("DeleteView", { id: view.id });
+  // If both steps below have failed before, only this page still has the view.
+  if (view.id) await call("DeleteView", { id: view.id });
+  view.id = "";
   try {
     return await store({ ...view, ...labels });
   } catch (error) {

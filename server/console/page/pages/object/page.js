@@ -97,8 +97,8 @@ function gallery(views, initial) {
     buttons.set(view, h("button", attributes, viewThumbnail(view.id), h("small", {}, label)));
     return buttons.get(view);
   };
-  const list = longList(views, pick, { kind: "picks", step: 72 });
   choose(initial);
+  const list = longList(views, pick, { kind: "picks", step: 72 });
   return h("div", { class: "columns" }, card("", large.element, caption), card("Views", list));
 }
 

@@ -69,6 +69,7 @@ function launcher() {
   );
   const update = () => {
     const [title, text] = situation(server.status);
+    start.classList.toggle("primary", server.status.needs_training);
     fill(summary, h("h2", {}, title), h("p", { class: "muted" }, text));
   };
   return { element, update };
@@ -79,10 +80,11 @@ function progress() {
   const timeLeft = h("p", { class: "muted" });
   const bar = h("progress", { max: 1, "aria-label": "Training" });
   const cancel = button("Cancel", { onclick: () => call("CancelTraining") });
+  // Not where Train was, or a double click would cancel.
   const element = card(
     "",
-    h("div", { class: "spread" }, h("div", {}, phase, timeLeft), cancel),
-    bar,
+    h("div", {}, phase, timeLeft),
+    h("div", { class: "spread" }, bar, cancel),
   );
   const update = ({ event }) => {
     if (phase.textContent !== PHASES[event.phase]) phase.textContent = PHASES[event.phase];
@@ -98,16 +100,19 @@ function verdict({ event, failure: error }) {
   if (error?.code === "CANCELLED")
     return notice("info", "The training was cancelled. Nothing has changed.");
   if (error) return failure(error);
-  const { model, unchanged, pinned_version: pinned } = event;
+  const { model, unchanged } = event;
+  const { model_version: serving, pinned } = server.status;
   if (!model) return null;
   const made = unchanged
     ? `Nothing was new since version ${model.version}`
     : `Version ${model.version} is ready`;
-  if (model.active) {
+  if (model.version === serving) {
     const next = linkButton("Try a picture", href("try"), { kind: "primary" });
     return notice("success", `${made}, and robots are using it.`, next);
   }
-  const why = pinned ? `version ${pinned} is pinned and goes on serving` : "it is not active";
+  const why = serving
+    ? `version ${serving} is ${pinned ? "pinned" : "serving"}`
+    : "it is not active";
   return notice("info", `${made}, but ${why}.`, linkButton("See the versions", href("versions")));
 }
 
@@ -120,7 +125,7 @@ function measures({ event, points }, width) {
     ["Took", model && duration(model.training_duration)],
   ]);
   if (event.unchanged || !numbers.firstChild) return null;
-  return card("", numbers, points.length > 1 && curve(points, width));
+  return card("", numbers, points.length > 0 && curve(points, width));
 }
 
 function workbench(signal) {
@@ -141,8 +146,11 @@ function workbench(signal) {
       run.isOver && run.event.model && !run.event.unchanged && adviceCard(run.event.advice);
     fill(results, run.isOver && verdict(run), measures(run, width), advice);
   };
+  let serving = server.status.model_version;
   const followStatus = () => {
-    drawControls();
+    if (serving === server.status.model_version) drawControls();
+    else drawRun();
+    serving = server.status.model_version;
     if (server.status.training && !server.status.training.refit) join();
   };
   onRun(drawRun, signal);

@@ -54,8 +54,8 @@ function facts(object) {
   ]);
 }
 
-/** A RecognizedObject. In a scene it has a `tag`, as on the picture, and its reasons are folded. */
-export function answerCard(object, tag) {
+/** A RecognizedObject. In a scene it has a `tag`, as on the picture. */
+export function answerCard(object, tag, isFolded) {
   if (object.failure) return notice("warning", sentence(object.failure));
   const { candidates, path } = object;
   const title = h(
@@ -92,6 +92,6 @@ export function answerCard(object, tag) {
     "",
     h("div", { class: "spread" }, title, category),
     facts(object),
-    tag ? folded() : reasons,
+    isFolded ? folded() : reasons,
   );
 }

@@ -4,17 +4,27 @@ import { headline } from "./answer.js";
 
 // Outlines are traced as if the picture had this many pixels along its longer side.
 const TRACE_SIDE = 900;
-const LINE_PIXELS = 3;
+const LINE_PIXELS = 5;
 
-/** The edge of a mask, which is a RawImage of mono8 pixels. */
-function trace(mask, scale, colour) {
+/** A mask, which is a RawImage of mono8 pixels, as the opacity of a canvas. `scale` is at most 1. */
+function stencil(mask, scale) {
   const bytes = atob(mask.data);
-  const [width, height] = [mask.width, mask.height].map((side) => Math.ceil(side * scale));
-  const source = h("canvas", { width: mask.width, height: mask.height });
-  const pixels = new ImageData(mask.width, mask.height);
-  for (let i = 0; i < bytes.length; i++) pixels.data[4 * i + 3] = bytes.charCodeAt(i);
-  source.getContext("2d").putImageData(pixels, 0, 0);
+  const pixels = new ImageData(Math.ceil(mask.width * scale), Math.ceil(mask.height * scale));
+  const { width, height } = pixels;
+  for (let y = 0; y < height; y++) {
+    const row = Math.floor(y / scale) * mask.width;
+    for (let x = 0; x < width; x++) {
+      pixels.data[4 * (y * width + x) + 3] = bytes.charCodeAt(row + Math.floor(x / scale));
+    }
+  }
+  const canvas = h("canvas", { width, height });
+  canvas.getContext("2d").putImageData(pixels, 0, 0);
+  return canvas;
+}
 
+function trace(mask, scale, colour) {
+  const source = stencil(mask, Math.min(1, scale));
+  const [width, height] = [mask.width, mask.height].map((side) => Math.ceil(side * scale));
   // What is left of the shape when its core, which survives a shift in any direction, is cut out.
   const [canvas, core] = [0, 1].map(() => h("canvas", { width, height }));
   const paint = (target, mode, image, x = 0, y = 0) => {

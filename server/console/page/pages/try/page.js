@@ -44,14 +44,14 @@ function recognise(model, signal) {
 
 const tagOf = (index) => (isScene ? `${index + 1}` : "");
 
-function answers({ model_version, objects, scene_method }) {
-  const found = isScene ? ` sees ${count(objects.length, "object")}` : " says";
+function answers({ model_version, objects, scene_method }, isCompared) {
+  const title = `Version ${model_version} ${isScene ? `sees ${count(objects.length, "object")}` : "says"}`;
+  const isOneOfMany = isScene || isCompared;
   return h(
     "div",
     { class: "stack answers" },
-    h("h3", {}, `Version ${model_version}${found}`),
-    SCENE_METHODS[scene_method] && h("p", { class: "muted" }, SCENE_METHODS[scene_method]),
-    objects.map((object, index) => answerCard(object, tagOf(index))),
+    isOneOfMany && h("div", {}, h("h2", {}, title), h("small", {}, SCENE_METHODS[scene_method])),
+    objects.map((object, index) => answerCard(object, tagOf(index), isOneOfMany)),
   );
 }
 
@@ -182,7 +182,10 @@ class Bench {
       );
       const mark = (object, index) => object.box && outline(object, tagOf(index), subject.picture);
       fill(this.#marks, replies[0].objects.map(mark));
-      fill(this.#results, replies.map(answers));
+      fill(
+        this.#results,
+        replies.map((reply) => answers(reply, replies.length > 1)),
+      );
     } catch (error) {
       if (signal.aborted) return;
       fill(this.#results, failure(error));

@@ -1,0 +1,18 @@
+"""Installs conda-forge's Biome, which formats and lints the console's page, into a folder."""
+
+import asyncio
+import os
+import sys
+
+import rattler
+
+
+async def install(version: str, folder: str) -> None:
+    system = rattler.VirtualPackage.detect()
+    records = await rattler.solve(["conda-forge"], [f"biome =={version}"], virtual_packages=system)
+    await rattler.install(records, folder, show_progress=False)
+
+
+if __name__ == "__main__":
+    asyncio.run(install(*sys.argv[1:]))
+    os._exit(0)  # The client's threads can crash the usual shutdown.
