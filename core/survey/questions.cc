@@ -27,9 +27,12 @@ bool MayBeWronglyStraightened(const Frame& frame, const cv::Rect& box) {
 }
 
 Outline HullOf(const Outline& outline) {
+  std::vector<std::vector<cv::Point>> rims;
+  cv::findContours(outline.mask, rims, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
   std::vector<cv::Point> pixels;
+  for (const std::vector<cv::Point>& rim : rims)
+    pixels.insert(pixels.end(), rim.begin(), rim.end());
   std::vector<cv::Point> corners;
-  cv::findNonZero(outline.mask, pixels);
   cv::convexHull(pixels, corners);
   Outline hull{outline.box, outline.mask.clone()};
   cv::fillConvexPoly(hull.mask, corners, 255);
@@ -73,7 +76,11 @@ absl::StatusOr<Find> RecogniseOutline(const Model& model, const Frame& frame, Ou
 absl::StatusOr<Find> RecogniseBlob(const Model& model, const Frame& frame, Outline outline,
                                    const SurveyOptions& options) {
   ASSIGN_OR_RETURN(Find find, RecogniseOutline(model, frame, std::move(outline), options));
-  if (find.recognition.instance_known) return find;
+  // Below this, the object is no near miss, and a better outline would not make it a hit.
+  constexpr float kMinConfidence = 0.02F;
+  if (find.recognition.instance_known ||
+      find.recognition.candidates.front().confidence < kMinConfidence)
+    return find;
   ASSIGN_OR_RETURN(Find hull, RecogniseOutline(model, frame, HullOf(find.outline), options));
   return hull.recognition.instance_known ? hull : find;
 }

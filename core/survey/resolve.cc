@@ -15,9 +15,9 @@ namespace {
 
 constexpr int kMaxDoubtfulBodies = 3;
 constexpr float kSure = 0.99F;
-// Other ways to join or part pieces that are tried: for one unnamed body, and in a whole frame.
+// Other ways to join or part the pieces around one body that are tried.
 constexpr size_t kMaxWaysPerBody = 8;
-constexpr int kMaxWays = 30;
+
 // A smaller share of a body is not tried on its own.
 constexpr float kMinShareOfBody = 0.1F;
 
@@ -45,15 +45,15 @@ class Resolver {
     }
   }
 
-  absl::StatusOr<Finds> Resolve(int max_objects) {
+  absl::StatusOr<Finds> Resolve(const Effort& effort) {
     Finds finds;
-    const std::vector<Group> bodies = LargestBodies(max_objects, finds.truncated);
+    const std::vector<Group> bodies = LargestBodies(effort.bodies, finds.truncated);
     for (const Group& body : bodies) RETURN_IF_ERROR(Try(body));
     int ways = 0;
     for (const Group& body : bodies) {
       if (IsDoubtful(body)) continue;
       for (const Group& way : OtherWays(body)) {
-        if (ways == kMaxWays || IsAccountedFor(body)) break;
+        if (ways == effort.other_ways || IsAccountedFor(body)) break;
         ways += tried_.contains(way) ? 0 : 1;
         RETURN_IF_ERROR(Try(way));
       }
@@ -197,9 +197,9 @@ class Resolver {
 
 }  // namespace
 
-absl::StatusOr<Finds> ResolveObjects(const Segmentation& segmentation, int max_objects,
+absl::StatusOr<Finds> ResolveObjects(const Segmentation& segmentation, const Effort& effort,
                                      const Recogniser& recognise) {
-  return Resolver(segmentation, recognise).Resolve(max_objects);
+  return Resolver(segmentation, recognise).Resolve(effort);
 }
 
 }  // namespace whatsit

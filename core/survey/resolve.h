@@ -23,12 +23,19 @@ struct Finds {
   bool truncated = false;
 };
 
+// How much is looked at, at most.
+struct Effort {
+  // The largest ones.
+  int bodies = 0;
+  // To join or part pieces.
+  int other_ways = 0;
+};
+
 using Recogniser = std::function<absl::StatusOr<Find>(Outline)>;
 
 // Decides which pieces make which objects. Geometry's bodies stand, unless one of them is not
-// named and another way to join or part the pieces around it is. Looks at the `max_objects`
-// largest bodies, and at a bounded number of other ways. Fails only as `recognise` does.
-absl::StatusOr<Finds> ResolveObjects(const Segmentation& segmentation, int max_objects,
+// named and another way to join or part the pieces around it is. Fails only as `recognise` does.
+absl::StatusOr<Finds> ResolveObjects(const Segmentation& segmentation, const Effort& effort,
                                      const Recogniser& recognise);
 
 }  // namespace whatsit

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <functional>
 #include <iterator>
+#include <memory>
 #include <opencv2/core.hpp>
 
 #include "core/base/status.h"
@@ -16,11 +17,16 @@ namespace {
 
 using Method = SceneSurvey::Method;
 
+// Other ways to join or part pieces, in a frame. Blobs have a search to fall back on.
+constexpr int kWaysByDepth = 30;
+constexpr int kWaysOnBackdrop = 6;
 // A frame that shows this much bare furniture, and nothing on it, is empty.
 constexpr float kMinBareShare = 0.7F;
 // Shares of the picture: of what reaches in along its edge, and of an unnamed blob's box.
 constexpr float kMinClutterShare = 0.03F;
 constexpr float kMinGroupShare = 0.08F;
+// With more blobs beside such clutter, the backdrop is only the gaps in it.
+constexpr size_t kMaxBlobsAmidClutter = 12;
 // A blob that fills more of its box is one object.
 constexpr float kMinCompactFill = 0.7F;
 
@@ -65,40 +71,55 @@ class Surveyor {
     if (room_ && !room_->panels().empty()) {
       const DepthSegmentation by_depth(frame_, *room_, {{0, 0}, frame_.rgb.size()});
       frame_.up = by_depth.up();
-      ASSIGN_OR_RETURN(Finds finds, Resolve(by_depth, RecogniseOutline));
+      ASSIGN_OR_RETURN(Finds finds, Resolve(by_depth, RecogniseOutline, kWaysByDepth));
       if (!finds.objects.empty()) return Report(Method::kDepth, std::move(finds));
       bare = by_depth.RoomShare() > kMinBareShare;
     }
-    if (const auto by_colour = BackdropSegmentation::Of(frame_.rgb)) {
-      ASSIGN_OR_RETURN(Finds finds, Resolve(*by_colour, RecogniseBlob));
-      if (!bare) return CompleteBySearch(std::move(finds), *by_colour);
-      // What has no height is a flat object if it is recognised, and otherwise a stain or an edge.
-      std::erase_if(finds.objects, std::not_fn(IsNamed));
-      if (!finds.objects.empty()) return Report(Method::kBackdrop, std::move(finds));
+    const std::unique_ptr<Segmentation> blobs = BackdropSegmentation::Of(frame_.rgb);
+    if (bare) return SurveyBareTable(blobs.get());
+    if (blobs && !(IsCluttered(*blobs) && blobs->pieces().size() > kMaxBlobsAmidClutter)) {
+      return SurveyBackdrop(*blobs);
     }
-    if (bare) return SceneSurvey{Method::kDepth};
     ASSIGN_OR_RETURN(std::vector<Find> found, SearchUpright(model_, frame_, options_));
     return Report(Method::kSearch, {std::move(found)});
   }
 
  private:
-  absl::StatusOr<Finds> Resolve(const Segmentation& segmentation, auto recognise) const {
-    return ResolveObjects(segmentation, options_.max_objects, [&](Outline outline) {
+  absl::StatusOr<Finds> Resolve(const Segmentation& segmentation, auto recognise,
+                                int other_ways) const {
+    return ResolveObjects(segmentation, {options_.max_objects, other_ways}, [&](Outline outline) {
       return recognise(model_, frame_, std::move(outline), options_);
     });
   }
 
-  // A blob on a backdrop may be objects that touch, or a whole shelf before a plain wall.
-  absl::StatusOr<SceneSurvey> CompleteBySearch(Finds finds, const Segmentation& blobs) const {
-    const cv::Size size = frame_.rgb.size();
-    const bool cluttered = std::ranges::any_of(blobs.pieces(), [&](const Piece& piece) {
-      return piece.doubtful && piece.area_pixels > kMinClutterShare * size.area();
+  // Whether much reaches in along the picture's edge.
+  bool IsCluttered(const Segmentation& blobs) const {
+    return std::ranges::any_of(blobs.pieces(), [&](const Piece& piece) {
+      return piece.doubtful && piece.area_pixels > kMinClutterShare * frame_.rgb.total();
     });
-    const auto may_be_several = [&](const Find& find) { return MayBeSeveral(find, size); };
+  }
+
+  // What has no height is a flat object if it is recognised, and otherwise a stain or an edge.
+  absl::StatusOr<SceneSurvey> SurveyBareTable(const Segmentation* blobs) const {
+    if (!blobs) return SceneSurvey{Method::kDepth};
+    ASSIGN_OR_RETURN(Finds finds, Resolve(*blobs, RecogniseBlob, kWaysOnBackdrop));
+    std::erase_if(finds.objects, std::not_fn(IsNamed));
+    const Method method = finds.objects.empty() ? Method::kDepth : Method::kBackdrop;
+    return Report(method, std::move(finds));
+  }
+
+  // A blob on a backdrop may be objects that touch, or a whole shelf before a plain wall.
+  absl::StatusOr<SceneSurvey> SurveyBackdrop(const Segmentation& blobs) const {
+    const bool cluttered = IsCluttered(blobs);
+    ASSIGN_OR_RETURN(Finds finds, cluttered ? Resolve(blobs, RecogniseOutline, 0)
+                                            : Resolve(blobs, RecogniseBlob, kWaysOnBackdrop));
+    const auto may_be_several = [&](const Find& find) {
+      return MayBeSeveral(find, frame_.rgb.size());
+    };
     if (cluttered || std::ranges::any_of(finds.objects, may_be_several)) {
       absl::StatusOr<std::vector<Find>> found = SearchUpright(model_, frame_, options_);
-      // A model that cannot search has still told what the blobs are.
-      if (!found.ok() && (finds.objects.empty() || !absl::IsFailedPrecondition(found.status()))) {
+      // A model that cannot search has still told what the blobs are, if they are all there is.
+      if (!found.ok() && (cluttered || !absl::IsFailedPrecondition(found.status()))) {
         return found.status();
       }
       if (found.ok()) Merge(*std::move(found), finds.objects);

@@ -9,18 +9,6 @@
 namespace whatsit::bench {
 namespace {
 
-cv::Mat1b ObjectOnBlack(const cv::Mat3b& rgb) {
-  constexpr int kBlack = 40;
-  cv::Mat1b black;
-  cv::inRange(rgb, cv::Scalar::all(0), cv::Scalar::all(kBlack), black);
-  std::vector<std::vector<cv::Point>> rims;
-  cv::findContours(~black, rims, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
-  std::erase_if(rims, [](const auto& rim) { return cv::contourArea(rim) < 30; });
-  cv::Mat1b mask = cv::Mat1b::zeros(rgb.size());
-  cv::fillPoly(mask, rims, 255);
-  return mask;
-}
-
 StageShot RandomShot(Furniture furniture, Random& random) {
   StageShot shot{.roll_degrees = random.Uniform(0, 360)};
   if (furniture == Furniture::kTable) {
@@ -37,6 +25,18 @@ StageShot RandomShot(Furniture furniture, Random& random) {
 }
 
 }  // namespace
+
+cv::Mat1b ObjectOnBlack(const cv::Mat3b& rgb) {
+  constexpr int kBlack = 40;
+  cv::Mat1b black;
+  cv::inRange(rgb, cv::Scalar::all(0), cv::Scalar::all(kBlack), black);
+  std::vector<std::vector<cv::Point>> rims;
+  cv::findContours(~black, rims, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
+  std::erase_if(rims, [](const auto& rim) { return cv::contourArea(rim) < 30; });
+  cv::Mat1b mask = cv::Mat1b::zeros(rgb.size());
+  cv::fillPoly(mask, rims, 255);
+  return mask;
+}
 
 absl::StatusOr<std::vector<LabelledFrame>> LoadFrames(std::span<const Entry> entries) {
   std::vector<LabelledFrame> frames;

@@ -14,6 +14,9 @@ namespace whatsit::bench {
 // One frame for each run of entries with the same picture. All have boxes.
 absl::StatusOr<std::vector<LabelledFrame>> LoadFrames(std::span<const Entry> entries);
 
+// The mask of an object on black.
+cv::Mat1b ObjectOnBlack(const cv::Mat3b& rgb);
+
 // Up to six pictures of objects on black, each at another size, on a plain backdrop of a random
 // colour with a little noise. What is nearly black and not enclosed counts as their background.
 absl::StatusOr<LabelledFrame> PasteOnBackdrop(std::span<const Entry> entries, Random random);

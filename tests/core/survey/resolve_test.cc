@@ -37,7 +37,7 @@ class Row : public Segmentation {
 std::vector<int> Chosen(const Row& row, const std::map<int, float>& confidences,
                         int* looks = nullptr) {
   const Finds finds =
-      ResolveObjects(row, 100, [&](const Outline& outline) {
+      ResolveObjects(row, {.bodies = 100, .other_ways = 30}, [&](const Outline& outline) {
         if (looks) ++*looks;
         const bool known = confidences.contains(outline.box.x);
         return Find{outline,
