@@ -112,7 +112,9 @@ TEST_F(Backing, AStalledReaderHoldsNothingUpAndGetsTheMomentOfItsStart) {
   EXPECT_OK(site->registry.Get("2"));
   resume.count_down();
 
-  ASSERT_OK(other->Restore(first.get(), false));
+  const std::string file = first.get();
+  EXPECT_TRUE(second.get() == file);
+  ASSERT_OK(other->Restore(file, false));
   EXPECT_EQ(other->Describe().value(), at_start);
 }
 
