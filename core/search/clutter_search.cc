@@ -134,6 +134,7 @@ Discovery InFrame(const Suspect& suspect, cv::Size reduced, cv::Size frame) {
                       .confidence = Sigmoid(suspect.log_odds)};
   if (suspect.figure.outline.empty()) return discovery;
   std::vector<cv::Point> outline;
+  outline.reserve(suspect.figure.outline.size());
   for (const cv::Point2f& point : suspect.figure.outline)
     outline.emplace_back(scale * point - cv::Point2f(0.5F, 0.5F));
   discovery.mask = cv::Mat1b::zeros(frame);
