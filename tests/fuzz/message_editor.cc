@@ -21,11 +21,6 @@ constexpr auto kNumbers = std::to_array(
      "4294967295", "1e-45", "1e-20", "1e20", "3e38", "-3e38", "nan",        "inf"});
 constexpr std::array kFills = {0.0F, 1.0F, -1.0F, 1e-30F, 1e6F, 1e15F, 3e38F, -3e38F};
 
-template <typename List>
-auto Pick(const List& list, Script& script) {
-  return list[script.Choose(static_cast<int>(list.size()))];
-}
-
 int OtherSize(int size, Script& script) {
   return Pick(std::array{size, size, 0, 1, std::max(size - 1, 0), size + 1, size / 2}, script);
 }
@@ -40,7 +35,6 @@ void Reshape(stored::Matrix& matrix, Script& script) {
   matrix.set_rows(OtherSide(matrix.rows(), count, script));
   matrix.set_cols(OtherSide(matrix.cols(), count / std::max(matrix.rows() / 2, 1U), script));
   matrix.mutable_values()->Resize(static_cast<int>(matrix.rows() * matrix.cols()), 1);
-  if (script.Choose(2) == 0) std::ranges::fill(*matrix.mutable_values(), Pick(kFills, script));
 }
 
 void Reshape(stored::QuantisedMatrix& matrix, Script& script) {
@@ -48,7 +42,6 @@ void Reshape(stored::QuantisedMatrix& matrix, Script& script) {
   const size_t rows = matrix.scales_size();
   matrix.set_cols(OtherSide(matrix.cols(), matrix.values().size() / (rows / 2 + 1) + 1, script));
   matrix.mutable_values()->resize(rows * matrix.cols(), 1);
-  if (script.Choose(2) == 0) std::ranges::fill(*matrix.mutable_scales(), Pick(kFills, script));
 }
 
 std::string Edited(std::string bytes, Script& script) {
@@ -100,19 +93,29 @@ void EditRepeated(Message& message, const FieldDescriptor* field, Script& script
   access.RemoveLast(&message, field);
 }
 
+auto& Floats(stored::Matrix& matrix) { return *matrix.mutable_values(); }
+auto& Floats(stored::QuantisedMatrix& matrix) { return *matrix.mutable_scales(); }
+
+// False if the message is no such matrix, or is to be edited like any other.
 template <typename Matrix>
-bool MayReshape(Message& message, Script& script) {
+bool EditMatrix(Message& message, Script& script) {
+  enum Choice { kField, kReshape };
   auto* matrix = google::protobuf::DynamicCastToGenerated<Matrix>(&message);
-  if (matrix == nullptr || script.Choose(2) == 0) return false;
-  Reshape(*matrix, script);
+  const int choice = matrix == nullptr ? kField : script.Choose(4);
+  if (choice == kField) return false;
+  if (choice == kReshape) {
+    Reshape(*matrix, script);
+  } else {
+    std::ranges::fill(Floats(*matrix), Pick(kFills, script));
+  }
   return true;
 }
 
 }  // namespace
 
 void Edit(Message& message, Script& script) {
-  if (MayReshape<stored::Matrix>(message, script)) return;
-  if (MayReshape<stored::QuantisedMatrix>(message, script)) return;
+  if (EditMatrix<stored::Matrix>(message, script)) return;
+  if (EditMatrix<stored::QuantisedMatrix>(message, script)) return;
   const auto& type = *message.GetDescriptor();
   const FieldDescriptor* field = type.field(script.Choose(type.field_count()));
   if (script.Choose(8) == 0) {

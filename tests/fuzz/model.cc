@@ -2,6 +2,7 @@
 // file, whose first checksum is repaired, or a script of edits to the chunks of a trained model.
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <set>
 
@@ -19,7 +20,8 @@ namespace whatsit::fuzz {
 namespace {
 
 constexpr std::string_view kMagic = "whatsit model\n";
-constexpr int kMaxEdits = 4;
+// Few models survive several edits.
+constexpr std::array kEditCounts = {1, 1, 1, 1, 2, 2, 3, 4};
 
 struct Sample {
   stored::Header::Kind kind;
@@ -79,7 +81,7 @@ void CheckAnswer(const Model& model, const Sighting& sighting) {
 void TryEdits(Script script) {
   // The default method, which has the most parts, has half of the chances.
   Sample sample = Unpack(SampleModels()[script.Choose(4) % 3]);
-  for (int i = 0; i < kMaxEdits && !script.AtEnd(); ++i) EditOneChunk(sample, script);
+  for (int edits = Pick(kEditCounts, script); edits > 0; --edits) EditOneChunk(sample, script);
   const auto model = LoadModel(WithHeader(sample.kind, std::move(sample.chunks)));
   if (!model.ok()) return;
   CheckAnswer(**model, SamplePicture());
