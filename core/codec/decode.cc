@@ -76,7 +76,7 @@ absl::StatusOr<int64_t> CountPixels(std::string_view bytes) {
     pixels = width * height;
     return absl::CancelledError();
   };
-  const absl::Status status = Read(bytes, stop_at_header).status();
+  absl::Status status = Read(bytes, stop_at_header).status();
   if (!pixels) return status;
   return *pixels;
 }
