@@ -13,11 +13,11 @@ whatsit_find_library(opencv_flann opencv2/flann.hpp)
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cc peers/*.cc)
 whatsit_program(whatsit-bench
   SOURCES benchmark.cc catalogue.cc disturbances.cc exam.cc growth.cc fleet.cc main.cc product.cc rgbd_exam.cc
-          contest.cc frame_sets.cc rooms.cc splits.cc standings.cc trials.cc ${benchmarks}
+          cluttered_frames.cc contest.cc frame_sets.cc rooms.cc splits.cc standings.cc trials.cc ${benchmarks}
   PRIVATE whatsit::client whatsit::programs whatsit::rendered_files whatsit::report whatsit::terminal
           whatsit::manifold whatsit::model whatsit::scene whatsit::render whatsit::tree system::linear
           PkgConfig::grpc system::opencv_features2d system::opencv_flann system::opencv_imgproc
-          whatsit::backbone whatsit::labelled_frames whatsit::service faiss)
+          whatsit::backbone whatsit::collage whatsit::labelled_frames whatsit::service faiss)
 add_dependencies(whatsit-bench whatsit whatsit-server)
 set_source_files_properties(main.cc PROPERTIES COMPILE_DEFINITIONS
   "WHATSIT_DATA_FOLDER=\"${PROJECT_SOURCE_DIR}/../shared/data\";WHATSIT_OUTPUT_FOLDER=\"${PROJECT_BINARY_DIR}/bench\"")
