@@ -43,7 +43,7 @@ absl::StatusOr<Piece> ReceiveFile(const Connection& connection,
                                   const Request& request, const Client::PieceWriter& write) {
   Piece piece;
   absl::Status written;
-  const absl::Status status = connection.Run([&](Stub& stub, grpc::ClientContext& context) {
+  absl::Status status = connection.Run([&](Stub& stub, grpc::ClientContext& context) {
     const auto reader = (stub.*method)(&context, request);
     Repeat repeat = Repeat::kAlways;
     while (written.ok() && reader->Read(&piece)) {
@@ -66,7 +66,7 @@ absl::StatusOr<Response> SendFile(
     Piece piece, const Client::PieceReader& read) {
   Response response;
   absl::StatusOr<std::string> bytes = "";
-  const absl::Status status = connection.Run([&](Stub& stub, grpc::ClientContext& context) {
+  absl::Status status = connection.Run([&](Stub& stub, grpc::ClientContext& context) {
     const auto writer = (stub.*method)(&context, &response);
     for (bytes = read(); bytes.ok(); bytes = read()) {
       piece.set_data(std::move(*bytes));
@@ -110,7 +110,7 @@ Upload Client::StartUpload() const { return Upload(connection_); }
 absl::StatusOr<v1::TrainResponse> Client::Train(const v1::TrainRequest& request,
                                                 const ProgressHandler& on_progress) const {
   v1::TrainResponse last;
-  const absl::Status status = connection_->Run([&](Stub& stub, grpc::ClientContext& context) {
+  absl::Status status = connection_->Run([&](Stub& stub, grpc::ClientContext& context) {
     const grpc::Status end = ReadEvents(*stub.Train(&context, request), on_progress, last);
     // A full training makes a version each time, and one that was cancelled is to stay so.
     const bool harmless = !request.full() && end.error_code() != grpc::StatusCode::CANCELLED;
@@ -123,7 +123,7 @@ absl::StatusOr<v1::TrainResponse> Client::Train(const v1::TrainRequest& request,
 absl::StatusOr<std::optional<v1::TrainResponse>> Client::FollowTraining(
     const ProgressHandler& on_progress) const {
   v1::TrainResponse last;
-  const absl::Status status = connection_->Run([&](Stub& stub, grpc::ClientContext& context) {
+  absl::Status status = connection_->Run([&](Stub& stub, grpc::ClientContext& context) {
     // A restart ends the training, which a second call would pass off as there being none.
     return Outcome{ReadEvents(*stub.FollowTraining(&context, {}), on_progress, last),
                    Repeat::kIfBusy};

@@ -54,7 +54,7 @@ class Connection {
                                                              Response*),
                                 const Request& request, Repeat repeat) const {
     Response response;
-    const absl::Status status = Run(
+    absl::Status status = Run(
         [&](Stub& stub, grpc::ClientContext& context) {
           return Outcome{(stub.*method)(&context, request, &response), repeat};
         },

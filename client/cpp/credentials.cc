@@ -32,7 +32,7 @@ absl::Status ReadToken(const std::filesystem::path& path, std::string& token) {
   const absl::StatusOr<std::string> text = v1::ReadCredentialFile(path);
   if (!text.ok()) return text.status();
   token = std::string(absl::StripAsciiWhitespace(*text));
-  const absl::Status fit = v1::CheckToken(token);
+  absl::Status fit = v1::CheckToken(token);
   if (fit.ok()) return fit;
   return absl::InvalidArgumentError(
       absl::StrCat(path.string(), " must hold one token and nothing else; ", fit.message()));

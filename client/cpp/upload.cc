@@ -45,15 +45,14 @@ absl::StatusOr<v1::AddObjectsResponse> Upload::Finish() {
 
 absl::Status Upload::SendBatch() {
   v1::AddObjectsResponse stored;
-  const absl::Status status =
-      connection_->Run([&](Connection::Stub& stub, grpc::ClientContext& context) {
-        const auto writer = stub.AddObjects(&context, &stored);
-        for (const v1::AddObjectsRequest& view : batch_) {
-          if (!writer->Write(view)) break;
-        }
-        writer->WritesDone();
-        return Outcome{writer->Finish(), Repeat::kAlways};
-      });
+  absl::Status status = connection_->Run([&](Connection::Stub& stub, grpc::ClientContext& context) {
+    const auto writer = stub.AddObjects(&context, &stored);
+    for (const v1::AddObjectsRequest& view : batch_) {
+      if (!writer->Write(view)) break;
+    }
+    writer->WritesDone();
+    return Outcome{writer->Finish(), Repeat::kAlways};
+  });
   if (!status.ok()) return status;
   if (std::cmp_not_equal(stored.results_size(), batch_.size())) {
     return absl::InternalError("the server did not account for every view; repeat the upload");

@@ -26,10 +26,11 @@ ReceivedFrame Hold(int64_t index, absl::StatusOr<v1::WatchRequest> request, Allo
 
 // As fast as they come, or stale frames would queue up in the network's buffers.
 absl::Status ReceiveFrames(WatchStream& stream, Allowance& bytes, Mailbox<ReceivedFrame>& newest) {
-  for (int64_t index = 0; auto request = ReadMessage<v1::WatchRequest>(stream); ++index) {
+  for (int64_t index = 0;; ++index) {
+    auto request = ReadMessage<v1::WatchRequest>(stream);
+    if (!request) return absl::OkStatus();
     newest.Put(Hold(index, *std::move(request), bytes));
   }
-  return absl::OkStatus();
 }
 
 // The frame is taken only when its turn has come, and both are let go before the response is sent.

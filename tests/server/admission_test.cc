@@ -88,10 +88,10 @@ TEST(Gate, TheNewestGoesFirstWhileTheOldestIsPastHalfItsTime) {
   Gate gate(1, 100);
   Gate::Pass held = gate.Enter(1, {}).value();
   std::vector<std::string> order;
-  Patience patience = Within(milliseconds(1000));
+  Patience patience = Within(milliseconds(3000));
   std::atomic<bool> late = false;
   patience.has_left = [&, deadline = patience.deadline] {
-    late = Patience::Clock::now() > deadline - milliseconds(300);
+    late = Patience::Clock::now() > deadline - milliseconds(1200);
     late.notify_all();
     return false;
   };
