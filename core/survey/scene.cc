@@ -39,16 +39,17 @@ bool MayBeSeveral(const Find& find, const cv::Size& picture) {
 }
 
 // Puts what a search has found in the place of the unnamed blobs that it lies in. Where it found
-// just what a blob shows, the blob's sharper outline has had its say.
-void Merge(std::vector<Find> searched, std::vector<Find>& blobs) {
+// just what a blob shows, the blob's outline has had its say, unless clutter has spoilt that.
+void Merge(std::vector<Find> searched, bool cluttered, std::vector<Find>& blobs) {
   const auto share_of = [](const Find& own, const Find& other) {
     return static_cast<float>((own.outline.box & other.outline.box).area()) /
            own.outline.box.area();
   };
   std::erase_if(searched, [&](const Find& find) {
     return std::ranges::any_of(blobs, [&](const Find& blob) {
-      return IsNamed(blob) ? share_of(find, blob) > 0.5F
-                           : share_of(find, blob) > 0.7F && share_of(blob, find) > 0.7F;
+      return IsNamed(blob)
+                 ? share_of(find, blob) > 0.5F
+                 : !cluttered && share_of(find, blob) > 0.7F && share_of(blob, find) > 0.7F;
     });
   });
   std::erase_if(blobs, [&](const Find& blob) {
@@ -122,7 +123,7 @@ class Surveyor {
       if (!found.ok() && (cluttered || !absl::IsFailedPrecondition(found.status()))) {
         return found.status();
       }
-      if (found.ok()) Merge(*std::move(found), finds.objects);
+      if (found.ok()) Merge(*std::move(found), cluttered, finds.objects);
     }
     return Report(cluttered ? Method::kSearch : Method::kBackdrop, std::move(finds));
   }

@@ -193,6 +193,12 @@ TEST(SurveyScene, SearchesClutterWithTheRollUndone) {
   EXPECT_EQ(Score(labelled).named_right, 1);
 }
 
+TEST(SurveyScene, SearchesATableThatItselfStandsOutFromAPlainFloor) {
+  LabelledFrame labelled = ToysOnATable({.distance_metres = 0.85F});
+  labelled.frame.depth_metres.release();
+  EXPECT_GE(Score(labelled).named_right, 3);
+}
+
 TEST(SurveyScene, SaysSoIfTheFrameCannotBeSearched) {
   const FittedModel nayar =
       FitModel(OnTurntable(Toys(), 3, {20}), {.method = Method::kEigenspace}).value();
