@@ -46,9 +46,8 @@ absl::StatusOr<v1::AddObjectsRequest> ViewOfPicture(const Input& input) {
   return view;
 }
 
-absl::StatusOr<std::vector<PickedFrame>> PickFrames(const Input& video, std::optional<Turn> turn,
-                                                    const std::function<void(double)>& on_progress,
-                                                    Console& console) {
+absl::StatusOr<std::vector<PickedFrame>> PickFrames(
+    const Input& video, std::optional<Turn> turn, const std::function<void(double)>& on_progress) {
   RETURN_IF_ERROR(CheckIsNamed(video));
   if (video.viewpoint.angle_degrees) {
     return absl::InvalidArgumentError("a video has no one angle; leave it out, or use --turntable");
@@ -58,13 +57,7 @@ absl::StatusOr<std::vector<PickedFrame>> PickFrames(const Input& video, std::opt
     on_progress(frame.progress);
     return picker.Offer(frame);
   }));
-  ASSIGN_OR_RETURN(PickedFrames picked, std::move(picker).Finish());
-  if (!picked.is_one_revolution) {
-    console.Warn(video.name +
-                 " does not seem to turn exactly once from start to end, so its angles may be "
-                 "wrong; trim it to one revolution, delete the object and add it again");
-  }
-  return std::move(picked.frames);
+  return std::move(picker).Finish();
 }
 
 absl::Status AddVideo(const Input& video, const absl::StatusOr<std::vector<PickedFrame>>& frames,
@@ -85,7 +78,7 @@ absl::Status AddAll(const std::vector<Input>& inputs, std::optional<Turn> turn, 
     const Input& input = inputs[i];
     const auto show = [&](double done) { console.ShowCount("adding", i + done, inputs.size()); };
     if (input.problem.ok() && IsVideo(input.image)) {
-      RETURN_IF_ERROR(AddVideo(input, PickFrames(input, turn, show, console), uploader));
+      RETURN_IF_ERROR(AddVideo(input, PickFrames(input, turn, show), uploader));
     } else {
       RETURN_IF_ERROR(uploader.Add({{&input}}, ViewOfPicture(input)));
     }

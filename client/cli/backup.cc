@@ -37,10 +37,12 @@ absl::StatusOr<bool> AgreeToReplace(const Context& context, const client::Client
 absl::Status RunBackup(const Context& context, const BackupOptions& options) {
   ASSIGN_OR_RETURN(const client::Client client, Connect(context));
   v1::BackupSummary summary;
-  RETURN_IF_ERROR(WriteInPieces(options.file, [&](const PieceWriter& write) {
+  const auto produce = [&](const PieceWriter& write) -> absl::Status {
     ASSIGN_OR_RETURN(summary, client.Backup(write));
     return absl::OkStatus();
-  }));
+  };
+  // It holds every picture, and the server's own folder is private too.
+  RETURN_IF_ERROR(WriteInPieces(options.file, produce, Readers::kOwner));
   Report(context, options.file, summary,
          absl::StrFormat("Wrote %s to %s.", Contents(summary), options.file));
   return absl::OkStatus();

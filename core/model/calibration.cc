@@ -39,7 +39,9 @@ Vector Terms(Calibration::Regression regression, const Evidence& e) {
 
 float Probability(const Matrix& coefficients, Calibration::Regression regression,
                   const Evidence& evidence) {
-  return Sigmoid(coefficients.row(regression).dot(Terms(regression, evidence)));
+  const float log_odds = coefficients.row(regression).dot(Terms(regression, evidence));
+  // A model file may hold numbers that are finite and still overflow.
+  return std::isnan(log_odds) ? 0 : Sigmoid(log_odds);
 }
 
 struct WeightedTrial {

@@ -10,6 +10,8 @@ namespace whatsit {
 namespace {
 
 constexpr int kViewsCompared = 4;
+// The logarithm of how much longer an object may look from a side between the taught ones.
+constexpr float kLongerByTurning = 0.3F;
 
 using LogSpread = Eigen::Array2f;
 
@@ -65,7 +67,8 @@ std::optional<ReliefError> Reliefs::Compare(const Relief& seen, Vector view_cosi
   const LogSpread difference = size ? LeastDifference(*size, sizes) : LogSpread::Zero();
   return ReliefError{.shape = shape.value_or(0),
                      .size = std::sqrt(difference.square().mean()),
-                     .scale = std::max({0.F, difference.minCoeff(), -difference.maxCoeff()})};
+                     .scale = std::max({0.F, difference.minCoeff(), -difference.maxCoeff(),
+                                        difference.maxCoeff() - kLongerByTurning})};
 }
 
 }  // namespace whatsit

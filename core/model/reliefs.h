@@ -14,7 +14,8 @@ struct ReliefError {
   float shape = 0;
   // The logarithm of how many times larger or smaller the picture's object is: the root mean square
   // over its two axes, and the part that both share. What is hidden, foreshortened or cut off is
-  // usually so along one axis only.
+  // usually so along one axis only, but that makes nothing much longer, so such an excess counts
+  // too.
   float size = 0;
   float scale = 0;
 };

@@ -58,15 +58,20 @@ absl::Status FramePicker::Offer(const VideoFrame& frame) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<PickedFrames> FramePicker::Finish() && {
-  if (!leader_) return PickedFrames();
+absl::StatusOr<std::vector<PickedFrame>> FramePicker::Finish() && {
+  std::vector<PickedFrame> picked;
+  if (!leader_) return picked;
   RETURN_IF_ERROR(CloseStretch());
   DropBlurred();
   if (!turn_) DropRepeats();
-  PickedFrames picked{.is_one_revolution = !turn_ || ComesFullCircle()};
+  if (turn_ && !ComesFullCircle()) {
+    return absl::InvalidArgumentError(
+        "the object does not turn exactly once from the video's start to its end; trim it to one "
+        "revolution, or leave out --turntable to teach without angles");
+  }
   const size_t count = std::min<size_t>(finalists_.size(), kMaxViews);
   for (size_t i = 0; i < count; ++i) {
-    picked.frames.push_back(std::move(finalists_[i * finalists_.size() / count].picked));
+    picked.push_back(std::move(finalists_[i * finalists_.size() / count].picked));
   }
   return picked;
 }

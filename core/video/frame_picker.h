@@ -22,13 +22,6 @@ struct PickedFrame {
   std::optional<float> angle_degrees;
 };
 
-struct PickedFrames {
-  // In the video's order.
-  std::vector<PickedFrame> frames;
-  // False if a turntable seems to stand still at either end, or not to end where it began.
-  bool is_one_revolution = true;
-};
-
 // Picks up to 36 frames of a video to teach from, in one pass and in memory that does not grow with
 // its length. The video is cut into equal stretches, of which each gives its sharpest frame, and
 // those that are blurred all the same are dropped. A turntable's are then 10 degrees
@@ -44,8 +37,9 @@ class FramePicker {
   // Takes the video's frames in order.
   absl::Status Offer(const VideoFrame& frame);
 
-  // At least one frame, if the video's first was offered.
-  absl::StatusOr<PickedFrames> Finish() &&;
+  // In the video's order; at least one, if its first was offered. InvalidArgument if a turntable
+  // stands still at either end or does not end where it began, since every angle would be wrong.
+  absl::StatusOr<std::vector<PickedFrame>> Finish() &&;
 
  private:
   struct Leader {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "core/model/chunk.h"
 
 // A backup: all that a database holds, as one sequence of bytes that no SQL engine has a part in.
 
@@ -29,7 +31,8 @@ struct BackupSummary {
 
 // Checks every byte, and that the records agree with each other. InvalidArgument if the bytes are
 // of another kind, damaged, cut short or inconsistent; FailedPrecondition if the format is newer
-// than this release.
-absl::StatusOr<BackupSummary> CheckBackup(ByteSource read);
+// than this release. `check_format` is shown each model's first chunk, and may refuse it.
+absl::StatusOr<BackupSummary> CheckBackup(
+    ByteSource read, const std::function<absl::Status(const Chunk&)>& check_format = {});
 
 }  // namespace whatsit::server

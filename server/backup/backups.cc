@@ -1,7 +1,5 @@
 #include "server/backup/backups.h"
 
-#include <set>
-
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "server/backup/checker.h"
@@ -17,23 +15,6 @@ absl::Status AsDamage(const absl::Status& fault) {
   if (fault.ok()) return fault;
   return absl::DataLossError(absl::StrCat("the database is damaged, so ", fault.message(),
                                           "; delete what is named, and back up again"));
-}
-
-// CheckBackup, and that this release can read the format of each model.
-absl::StatusOr<BackupSummary> CheckForRestore(ByteSource read, const ModelLoader& loader) {
-  BackupChecker checker;
-  std::set<int32_t> first_chunks;
-  const auto check = [&](const backup::Record& record) -> absl::Status {
-    RETURN_IF_ERROR(checker.Add(record));
-    if (!record.model().chunks().empty()) first_chunks.insert(record.model().chunks(0));
-    if (!record.has_chunk() || !first_chunks.contains(record.chunk().number())) {
-      return absl::OkStatus();
-    }
-    return WithContext(loader.CheckFormat({record.chunk().checksum(), record.chunk().data()}),
-                       "the backup has a model that cannot be read");
-  };
-  RETURN_IF_ERROR(ReadRecords(read, check));
-  return checker.Finish();
 }
 
 absl::Status ReplaceFrom(Spool& spool, bool overwrite, SqlDatabase& database,
@@ -85,7 +66,8 @@ absl::StatusOr<BackupSummary> Backups::Restore(ByteSource read, bool overwrite) 
 absl::StatusOr<BackupSummary> Backups::ReceiveAndReplace(ByteSource read, bool overwrite) {
   ASSIGN_OR_RETURN(Spool spool, Spool::Create(spool_folder_));
   absl::StatusOr<BackupSummary> summary =
-      CheckForRestore([&] { return spool.Keep(read()); }, registry_->loader());
+      CheckBackup([&] { return spool.Keep(read()); },
+                  [&](const Chunk& header) { return registry_->loader().CheckFormat(header); });
   RETURN_IF_ERROR(spool.Rewind());
   RETURN_IF_ERROR(summary.status());
   RETURN_IF_ERROR(trainer_->Interrupt([&] {

@@ -1,6 +1,9 @@
 #include "server/backup/spool.h"
 
+#include <fcntl.h>
+
 #include <cerrno>
+#include <cstdlib>
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
@@ -9,9 +12,10 @@
 namespace whatsit::server {
 
 absl::StatusOr<Spool> Spool::Create(const std::filesystem::path& folder) {
-  const std::filesystem::path name = folder / "spool";
+  std::string name = folder / "spool-XXXXXX";
+  const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   Spool spool;
-  spool.file_.reset(std::fopen(name.c_str(), "w+be"));
+  if (descriptor >= 0) spool.file_.reset(fdopen(descriptor, "w+b"));
   spool.Check(spool.file_ != nullptr && std::remove(name.c_str()) == 0);
   RETURN_IF_ERROR(spool.status_);
   return spool;

@@ -13,7 +13,6 @@ namespace whatsit::server {
 // Keeps a stream on disk, to be read once more. Its file has no name, and ends with it.
 class Spool {
  public:
-  // One at a time in a folder.
   static absl::StatusOr<Spool> Create(const std::filesystem::path& folder);
 
   // These two pass pieces on as a ByteSource does. After a failure they give the empty one.

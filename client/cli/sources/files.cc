@@ -74,10 +74,11 @@ absl::Status SyncName(const std::filesystem::path& path) {
 // Writes the file that is to replace `target` as `draft`. Where the file system allows, it gets
 // that name only once it is whole, so that a killed program leaves nothing behind.
 absl::Status WriteDraft(const std::filesystem::path& target, const std::string& draft,
+                        Readers readers,
                         const std::function<absl::Status(const PieceWriter&)>& produce) {
-  File file = Open(target.parent_path(), O_TMPFILE, Readers::kAnyone);
+  File file = Open(target.parent_path(), O_TMPFILE, readers);
   const bool is_nameless = file != nullptr;
-  if (!is_nameless) file = Open(draft, O_CREAT | O_EXCL, Readers::kAnyone);
+  if (!is_nameless) file = Open(draft, O_CREAT | O_EXCL, readers);
   if (struct stat earlier{}; file && stat(target.c_str(), &earlier) == 0) {
     fchmod(fileno(file.get()), earlier.st_mode & ACCESSPERMS);
   }
@@ -147,7 +148,8 @@ absl::StatusOr<PieceReader> ReadInPieces(const std::filesystem::path& path) {
 }
 
 absl::Status WriteInPieces(const std::filesystem::path& path,
-                           const std::function<absl::Status(const PieceWriter&)>& produce) {
+                           const std::function<absl::Status(const PieceWriter&)>& produce,
+                           Readers readers) {
   std::error_code error;
   // A pipe or a device must not be replaced.
   if (std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error)) {
@@ -159,7 +161,7 @@ absl::Status WriteInPieces(const std::filesystem::path& path,
   if (error) return Failure("write", path, error);
   const std::string draft = absl::StrFormat("%s.%d.part", target.string(), getpid());
   const absl::Cleanup remove_if_left = [&] { std::remove(draft.c_str()); };
-  RETURN_IF_ERROR(WriteDraft(target, draft, produce));
+  RETURN_IF_ERROR(WriteDraft(target, draft, readers, produce));
   if (std::rename(draft.c_str(), target.c_str()) != 0) return Failure("write", path, LastError());
   return SyncName(target);
 }

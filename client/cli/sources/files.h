@@ -37,6 +37,7 @@ absl::StatusOr<PieceReader> ReadInPieces(const std::filesystem::path& path);
 // The file gets all that `produce` writes, synced, and keeps its permissions. If anything fails, or
 // the program is killed, it stays as it was.
 absl::Status WriteInPieces(const std::filesystem::path& path,
-                           const std::function<absl::Status(const PieceWriter&)>& produce);
+                           const std::function<absl::Status(const PieceWriter&)>& produce,
+                           Readers readers = Readers::kAnyone);
 
 }  // namespace whatsit::cli

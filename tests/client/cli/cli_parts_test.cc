@@ -82,6 +82,15 @@ TEST(Console, AsksOnATerminalAloneAndTakesNothingButYesForYes) {
   close(keyboard);
 }
 
+TEST(WriteInPieces, MakesANewFileForItsOwnerAloneIfAsked) {
+  const TemporaryFolder folder;
+  const auto produce = [](const PieceWriter& write) { return write("pictures"); };
+  ASSERT_OK(WriteInPieces(folder / "backup", produce, Readers::kOwner));
+  using std::filesystem::perms;
+  EXPECT_EQ(std::filesystem::status(folder / "backup").permissions(),
+            perms::owner_read | perms::owner_write);
+}
+
 TEST(WriteInPieces, LeavesTheOldFileAndNoOtherIfItFails) {
   const TemporaryFolder folder;
   ASSERT_OK(WriteFile(folder / "model", "old"));

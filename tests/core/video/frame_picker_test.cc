@@ -31,11 +31,18 @@ cv::Mat3b Grainy(const cv::Mat3b& rgb, int seed) {
   return rgb + grain;
 }
 
+using PickedFrames = std::vector<PickedFrame>;
+using Film = std::function<cv::Mat3b(int)>;
+
 // Frame i is shown at second i.
-PickedFrames Pick(std::optional<Turn> turn, int count, const std::function<cv::Mat3b(int)>& film) {
+absl::StatusOr<PickedFrames> TryPick(std::optional<Turn> turn, int count, const Film& film) {
   FramePicker picker(turn);
   for (int i = 0; i < count; ++i) EXPECT_OK(picker.Offer({film(i), 1.0 * i, 1.0 * i / count}));
-  return std::move(picker).Finish().value();
+  return std::move(picker).Finish();
+}
+
+PickedFrames Pick(std::optional<Turn> turn, int count, const Film& film) {
+  return TryPick(turn, count, film).value();
 }
 
 TEST(Sharpness, FallsWithASmearInEitherDirectionButNotWithContrast) {
@@ -51,13 +58,12 @@ TEST(FramePicker, TheAngleGrowsAsTheTurntableTurnsClockwise) {
   const auto film = [](int i) { return Seen(5.0F * i); };
   const PickedFrames clockwise = Pick(Turn::kClockwise, 72, film);
   const PickedFrames anticlockwise = Pick(Turn::kAnticlockwise, 72, film);
-  EXPECT_TRUE(clockwise.is_one_revolution);
-  ASSERT_THAT(clockwise.frames, SizeIs(36));
-  ASSERT_THAT(anticlockwise.frames, SizeIs(36));
+  ASSERT_THAT(clockwise, SizeIs(36));
+  ASSERT_THAT(anticlockwise, SizeIs(36));
   for (int i = 0; i < 36; ++i) {
-    EXPECT_EQ(clockwise.frames[i].seconds, 2 * i);
-    EXPECT_NEAR(*clockwise.frames[i].angle_degrees, 10 * i, 1e-3);
-    EXPECT_NEAR(*anticlockwise.frames[i].angle_degrees, (360 - 10 * i) % 360, 1e-3);
+    EXPECT_EQ(clockwise[i].seconds, 2 * i);
+    EXPECT_NEAR(*clockwise[i].angle_degrees, 10 * i, 1e-3);
+    EXPECT_NEAR(*anticlockwise[i].angle_degrees, (360 - 10 * i) % 360, 1e-3);
   }
 }
 
@@ -67,42 +73,44 @@ TEST(FramePicker, PassesOverBlurAndKeepsEachFramesOwnAngle) {
     const cv::Mat3b rgb = Seen(360.0F * i / 108);
     return is_blurred(i) ? Smeared(rgb) : rgb;
   });
-  EXPECT_THAT(picked.frames, SizeIs(32));
-  for (const PickedFrame& frame : picked.frames) {
+  EXPECT_THAT(picked, SizeIs(32));
+  for (const PickedFrame& frame : picked) {
     EXPECT_FALSE(is_blurred(frame.seconds)) << frame.seconds;
     EXPECT_NEAR(*frame.angle_degrees, 360 * frame.seconds / 108, 1e-3);
   }
 }
 
-TEST(FramePicker, NoticesWhatIsNotOneRevolution) {
+TEST(FramePicker, RefusesWhatIsNotOneRevolution) {
   const auto half = [](int i) { return Seen(2.5F * i); };
   const auto late = [](int i) { return Seen(std::max(0, i - 6) * 12.0F); };
-  EXPECT_FALSE(Pick(Turn::kClockwise, 36, half).is_one_revolution);
-  EXPECT_FALSE(Pick(Turn::kClockwise, 36, late).is_one_revolution);
+  EXPECT_THAT(TryPick(Turn::kClockwise, 36, half),
+              FailsWith(absl::StatusCode::kInvalidArgument, "exactly once"));
+  EXPECT_THAT(TryPick(Turn::kClockwise, 36, late),
+              FailsWith(absl::StatusCode::kInvalidArgument, "exactly once"));
 }
 
 TEST(FramePicker, AHandThatLingersGivesEachViewOnceAndNoAngle) {
   const std::vector<cv::Mat3b> views = {Seen(0), Seen(60), Seen(120), Seen(0)};
   const PickedFrames picked =
       Pick(std::nullopt, 200, [&](int i) { return Grainy(views[i / 50], i); });
-  ASSERT_THAT(picked.frames, SizeIs(3));
+  ASSERT_THAT(picked, SizeIs(3));
   for (int i = 0; i < 3; ++i) {
-    EXPECT_EQ(static_cast<int>(picked.frames[i].seconds) / 50, i);
-    EXPECT_FALSE(picked.frames[i].angle_degrees);
+    EXPECT_EQ(static_cast<int>(picked[i].seconds) / 50, i);
+    EXPECT_FALSE(picked[i].angle_degrees);
   }
 }
 
 TEST(FramePicker, ABusyVideoIsThinnedOverItsWholeLength) {
   const PickedFrames picked = Pick(std::nullopt, 120, [](int i) { return Seen(3.0F * i); });
-  ASSERT_THAT(picked.frames, SizeIs(36));
-  EXPECT_LT(picked.frames.front().seconds, 5);
-  EXPECT_GT(picked.frames.back().seconds, 110);
+  ASSERT_THAT(picked, SizeIs(36));
+  EXPECT_LT(picked.front().seconds, 5);
+  EXPECT_GT(picked.back().seconds, 110);
 }
 
 TEST(FramePicker, OneBlankFrameIsStillAVideo) {
   const auto blank = [](int) { return cv::Mat3b(cv::Mat3b::zeros(4, 4)); };
-  EXPECT_THAT(Pick(std::nullopt, 1, blank).frames, SizeIs(1));
-  EXPECT_THAT(Pick(Turn::kClockwise, 1, blank).frames, SizeIs(1));
+  EXPECT_THAT(Pick(std::nullopt, 1, blank), SizeIs(1));
+  EXPECT_THAT(Pick(Turn::kClockwise, 1, blank), SizeIs(1));
 }
 
 cv::Vec3d Standard(const cv::Vec3d& percent, HighRange range) {
