@@ -48,7 +48,7 @@ absl::StatusOr<Vector> PoolTokens(const Tensor& output, const cv::Mat1b& coverag
   if (shape.size() != 3 || shape[0] != 1) return WrongShape(output, "[1, tokens, width]");
   const Eigen::Map<const Matrix> tokens(output.values.data(), shape[1], shape[2]);
   const int side = static_cast<int>(std::sqrt(tokens.rows()));
-  const Vector patches = CellWeights(coverage, {side, side}) * tokens.bottomRows(side * side);
+  Vector patches = CellWeights(coverage, {side, side}) * tokens.bottomRows(side * side);
   if (pooling == Description::PATCHES) return patches;
   if (tokens.rows() == side * side) return WrongShape(output, "a class token before the patches");
   if (pooling == Description::CLASS_TOKEN) return Vector(tokens.row(0));
