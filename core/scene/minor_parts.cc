@@ -11,6 +11,7 @@ namespace {
 constexpr float kMinAreaSquareMetres = 7e-4F;
 constexpr float kMinWidthMetres = 0.012F;
 constexpr size_t kMinCells = 10;
+// Of the colours of one material, of which two faces may be lit differently.
 constexpr float kMaxPlainSpread = 36;
 
 bool HasColourOf(const PartShape& part, const cv::Point3f& rgb) {
@@ -85,9 +86,8 @@ std::vector<int> AbsorbMinorParts(std::span<const PartShape> parts, const Room& 
       if (sets.Root(other) == sets.Root(own)) continue;
       const bool alike = HasColourOf(parts[own], parts[other].mean_rgb);
       // Shreds of a board that is seen at a grazing angle border on what stands on it.
-      if (!alike &&
-          (furniture[other] || (IsSlight(parts[own]) && HasPanelsColour(parts[own], room))))
-        continue;
+      const bool shred = IsSlight(parts[own]) && HasPanelsColour(parts[own], room);
+      if (!alike && (furniture[other] || shred)) continue;
       const int attachment = Attachment(parts[own], border, parts[other]);
       if (attachment <= strongest) continue;
       strongest = attachment;

@@ -40,7 +40,9 @@ Outline MeasuredPart(const Outline& outline) {
 
 std::optional<UprightBox> Measure(const Find& find, const Frame& frame, const Room* room,
                                   const Gaze& gaze) {
-  if (!room) return std::nullopt;
+  // If nothing was found in a whole picture, its depth is the room's.
+  const bool unlocated = find.outline.mask.empty() && find.outline.box.size() == frame.rgb.size();
+  if (!room || (unlocated && !find.recognition.instance_known)) return std::nullopt;
   const std::vector<cv::Point3f> points =
       SurfacePoints(MeasuredPart(find.outline), frame.depth_metres, *frame.camera);
   if (points.empty()) return std::nullopt;

@@ -84,6 +84,7 @@ class Resolver {
 
   std::vector<Group> LargestBodies(int max_objects, bool& truncated) const {
     std::vector<Group> bodies;
+    bodies.reserve(bodies_.size());
     for (const auto& [number, body] : bodies_) bodies.push_back(body);
     std::ranges::stable_sort(bodies, std::greater(), [&](const Group& g) { return Area(g); });
     int sure = 0;

@@ -78,7 +78,7 @@ class Surveyor {
     }
     const std::unique_ptr<Segmentation> blobs = BackdropSegmentation::Of(frame_.rgb);
     if (bare) return SurveyBareTable(blobs.get());
-    if (blobs && !(IsCluttered(*blobs) && blobs->pieces().size() > kMaxBlobsAmidClutter)) {
+    if (blobs && (!IsCluttered(*blobs) || blobs->pieces().size() <= kMaxBlobsAmidClutter)) {
       return SurveyBackdrop(*blobs);
     }
     ASSIGN_OR_RETURN(std::vector<Find> found, SearchUpright(model_, frame_, options_));

@@ -49,6 +49,7 @@ absl::StatusOr<std::vector<absl::StatusOr<SurveyedObject>>> SurveyRegions(
   for (const Region& region : regions) {
     RETURN_IF_ERROR(options.CheckCancelled());
     objects.push_back(SurveyRegion(model, {frame, region}, room ? &*room : nullptr, options));
+    if (absl::IsCancelled(objects.back().status())) return objects.back().status();
   }
   return objects;
 }

@@ -46,6 +46,7 @@ std::vector<int> Chosen(const Row& row, const std::map<int, float>& confidences,
                      .instance_known = known}};
       }).value();
   std::vector<int> groups;
+  groups.reserve(finds.objects.size());
   for (const Find& find : finds.objects) groups.push_back(find.outline.box.x);
   return groups;
 }

@@ -244,9 +244,23 @@ TEST(SurveyScene, GivesOnlyFiniteNumbersForAbsurdCamerasAndDepths) {
   }
 }
 
+TEST(SurveyRegions, PlacesTheOneObjectOfAWholePictureButNotAnEmptyTable) {
+  const Region whole;
+  const LabelledFrame one =
+      Photograph({.props = {Stand(Toys()[0], {0, 0.1F, 0}, 30)}}, {}, Random(1));
+  const SurveyedObject duck =
+      SurveyRegions(Taught(), one.frame, {&whole, 1}, {}).value()[0].value();
+  EXPECT_TRUE(duck.recognition.instance_known);
+  EXPECT_LT(Length(duck.position_metres.value() - one.labels[0].camera_from_object->translation),
+            0.015);
+  const Frame empty = Photograph({}, {}, Random(1)).frame;
+  EXPECT_FALSE(SurveyRegions(Taught(), empty, {&whole, 1}, {}).value()[0].value().position_metres);
+}
+
 TEST(SurveyRegions, AnswersEachBoxInOrderAndLetsABadOneFailAlone) {
   const LabelledFrame labelled = ToysOnATable({.roll_degrees = 200});
   std::vector<Region> regions;
+  regions.reserve(labelled.labels.size() + 1);
   for (const ObjectLabel& label : labelled.labels)
     regions.push_back({Widened(label.box, 8, {640, 480})});
   regions.push_back({cv::Rect(700, 0, 50, 50)});
