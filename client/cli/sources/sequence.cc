@@ -19,8 +19,8 @@ bool ComesBefore(const Input& a, const Input& b) {
 }
 
 void SpreadOver(std::vector<Input*>& revolution, Turn turn) {
-  // A video is a revolution of its own.
-  std::erase_if(revolution, [](const Input* input) { return IsVideo(input->image); });
+  // The video is the revolution then. Pictures beside it may be from any side, and get no angle.
+  if (std::ranges::any_of(revolution, IsVideo, &Input::image)) return;
   std::ranges::sort(revolution, [](const Input* a, const Input* b) { return ComesBefore(*a, *b); });
   for (size_t i = 0; i < revolution.size(); ++i) {
     revolution[i]->viewpoint.angle_degrees =
