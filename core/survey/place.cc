@@ -1,6 +1,7 @@
 #include "core/survey/place.h"
 
 #include <Eigen/Geometry>
+#include <algorithm>
 #include <cmath>
 #include <opencv2/core.hpp>
 
@@ -38,14 +39,20 @@ Outline MeasuredPart(const Outline& outline) {
   return {cv::Rect(outline.box.tl() + inset, outline.box.br() - inset)};
 }
 
+// A picture that is said to show one object may show none.
+bool ShowsOnlyRoom(const Recognition& recognition, std::span<const cv::Point3f> points,
+                   const Frame& frame, const Room& room) {
+  if (recognition.instance_known || recognition.box.size() != frame.rgb.size()) return false;
+  const auto on_panel = [&](const cv::Point3f& point) { return room.Clearance(point) < 1; };
+  return 2 * std::ranges::count_if(points, on_panel) > std::ssize(points);
+}
+
 std::optional<UprightBox> Measure(const Find& find, const Frame& frame, const Room* room,
                                   const Gaze& gaze) {
-  // If nothing was found in a whole picture, its depth is the room's.
-  const bool unlocated = find.outline.mask.empty() && find.outline.box.size() == frame.rgb.size();
-  if (!room || (unlocated && !find.recognition.instance_known)) return std::nullopt;
+  if (!room) return std::nullopt;
   const std::vector<cv::Point3f> points =
       SurfacePoints(MeasuredPart(find.outline), frame.depth_metres, *frame.camera);
-  if (points.empty()) return std::nullopt;
+  if (points.empty() || ShowsOnlyRoom(find.recognition, points, frame, *room)) return std::nullopt;
   const Candidate& best = find.recognition.candidates.front();
   BoxHints hints{.up_known = frame.up.has_value(),
                  .cut_off = CutOff(find.outline.box, frame.rgb.size())};
