@@ -1,5 +1,5 @@
-# Finds the libraries that the programs need besides those of CoreDependencies.cmake. The Debian
-# packages that provide both are listed in packages.txt.
+# Finds the libraries that the programs need besides those of core and the client. The Debian
+# packages that provide them all are listed in packages.txt.
 
 find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
@@ -9,6 +9,4 @@ pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec libavdevice libavfo
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
-pkg_check_modules(grpc REQUIRED IMPORTED_TARGET grpc++)
-find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
 whatsit_find_library(grpc++_reflection grpcpp/ext/proto_server_reflection_plugin.h)

@@ -15,4 +15,3 @@ set_source_files_properties(main.cc PROPERTIES COMPILE_DEFINITIONS WHATSIT_VERSI
 
 # whatsit looks for its helper in its own folder.
 add_dependencies(whatsit whatsit-video)
-install(TARGETS whatsit whatsit-video)
