@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+import whatsit
+from lessons import Lesson
 from programs import Server, run, serve
 
 SKIPPED_STATUS = 77
@@ -26,6 +28,26 @@ def pictures(tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("pictures")
     run("whatsit-demo-pictures", "render", folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def lesson(pictures: Path) -> Lesson:
+    return Lesson.of(pictures)
+
+
+@pytest.fixture(scope="session")
+def taught(lesson: Lesson, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
+    """A server that has learned the lesson, and that no test may change."""
+    with serve(tmp_path_factory.mktemp("taught")) as running:
+        with whatsit.Client(running.address) as client:
+            client.add(
+                whatsit.View(
+                    one.path, one.instance, category=one.category, angle_degrees=one.angle_degrees
+                )
+                for one in lesson.taught
+            )
+            client.train().wait()
+        yield running
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:

@@ -37,11 +37,11 @@ class Server:
 
 
 @contextmanager
-def serve(folder: Path, *flags: str | Path) -> Iterator[Server]:
+def serve(folder: Path, *flags: str | Path, address: str = "127.0.0.1:0") -> Iterator[Server]:
     """A server on free ports of loopback, with its data and its log in `folder`."""
     log_file = folder / "server.log"
     command = [BIN_FOLDER / "whatsit-server", "--data", folder / "data", *flags]
-    command += ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
+    command += ["--listen", address, "--http", "127.0.0.1:0"]
     with (
         log_file.open("w") as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as process,

@@ -1,0 +1,1 @@
+whatsit_pytest(python_client .)
