@@ -35,13 +35,19 @@ function(whatsit_test name)
   endif()
 endfunction()
 
-# whatsit_pytest(<name> <file or folder>...) registers one run of pytest, with the fixtures of
-# conftest.py, which start these programs.
-add_dependencies(quick_tests whatsit whatsit-server whatsit-demo-pictures)
+# whatsit_pytest(<name> [SLOW] <file or folder>...) registers one run of pytest, with the fixtures
+# of conftest.py, which start the programs.
 function(whatsit_pytest name)
-  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/python/run pytest ${ARGN}
+  cmake_parse_arguments(PARSE_ARGV 1 arg SLOW "" "")
+  set(label quick)
+  if(arg_SLOW)
+    set(label slow)
+  endif()
+  add_dependencies(${label}_tests whatsit whatsit-server whatsit-demo-pictures)
+  add_test(NAME ${name}
+    COMMAND ${PROJECT_SOURCE_DIR}/tests/python/run pytest ${arg_UNPARSED_ARGUMENTS}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES LABELS quick SKIP_RETURN_CODE 77
+  set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77
     ENVIRONMENT WHATSIT_BIN=$<TARGET_FILE_DIR:whatsit-server>)
 endfunction()
 
@@ -53,5 +59,7 @@ add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(console)
 add_subdirectory(e2e)
+add_subdirectory(examples)
+add_subdirectory(packages)
 add_subdirectory(fuzz)
 add_subdirectory(bench)

@@ -23,3 +23,5 @@ set_source_files_properties(main.cc PROPERTIES COMPILE_DEFINITIONS
   "WHATSIT_DATA_FOLDER=\"${PROJECT_SOURCE_DIR}/../shared/data\";WHATSIT_OUTPUT_FOLDER=\"${PROJECT_BINARY_DIR}/bench\"")
 set_source_files_properties(benchmarks/backbone.cc PROPERTIES COMPILE_DEFINITIONS
   "WHATSIT_BACKBONES=\"${PROJECT_SOURCE_DIR}/build/backbones\"")
+set_source_files_properties(benchmarks/python.cc PROPERTIES COMPILE_DEFINITIONS
+  "WHATSIT_TESTS_FOLDER=\"${PROJECT_SOURCE_DIR}/tests\"")
