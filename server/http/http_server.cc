@@ -116,7 +116,9 @@ class RunningHttpServer final : public HttpServer {
     std::string host = options_.listen.host;
     if (host.starts_with('[')) host = host.substr(1, host.size() - 2);
     int& port = options_.listen.port;
-    if (port == 0 ? (port = http_->bind_to_any_port(host)) > 0 : http_->bind_to_port(host, port)) {
+    const bool takes_any = port == 0;
+    if (takes_any) port = http_->bind_to_any_port(host);
+    if (takes_any ? port > 0 : http_->bind_to_port(host, port)) {
       // cpp-httplib lets five connections wait, and a sixth would lose a second.
       listen(socket_, SOMAXCONN);
       return absl::OkStatus();
@@ -143,7 +145,7 @@ class RunningHttpServer final : public HttpServer {
     // Any site may link to the console.
     if (request.path != "/") RETURN_IF_ERROR(CheckOrigin(provenance));
     ASSIGN_OR_RETURN(const Route* route, Find(request));
-    admitted.query = {request.params.begin(), request.params.end()};
+    ASSIGN_OR_RETURN(admitted.query, ReadQuery(request));
     admitted.proof = {.authorization = request.get_header_value(v1::kAuthorizationKey),
                       .subject = request.ssl == nullptr ? "" : PeerSubject(*request.ssl)};
     admitted.peer = absl::StrCat(request.remote_addr, ":", request.remote_port);

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "core/base/status.h"
+#include "core/dataset/text.h"
 #include "proto/security.h"
 #include "proto/transport.h"
 #include "server/http/json.h"
@@ -60,6 +61,19 @@ httplib::Headers ProtectiveHeaders() {
           {"Cross-Origin-Resource-Policy", "same-origin"},
           {"Referrer-Policy", "same-origin"},
           {"X-Content-Type-Options", "nosniff"}};
+}
+
+absl::StatusOr<std::map<std::string, std::string>> ReadQuery(const httplib::Request& request) {
+  std::map<std::string, std::string> query;
+  for (const auto& [name, value] : request.params) {
+    if (Utf8PrefixSize(name) < name.size() || Utf8PrefixSize(value) < value.size()) {
+      return absl::InvalidArgumentError("the query is not UTF-8 text");
+    }
+    if (!query.emplace(name, value).second) {
+      return absl::InvalidArgumentError(absl::StrFormat("the query gives %s twice", name));
+    }
+  }
+  return query;
 }
 
 absl::StatusOr<std::vector<Allowance::Share>> ReadBody(const httplib::Request& request,

@@ -2,6 +2,7 @@
 
 #include <httplib.h>
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,9 @@ namespace whatsit::server {
 
 // What every reply tells a browser.
 httplib::Headers ProtectiveHeaders();
+
+// InvalidArgument unless it is UTF-8 text, with each name once.
+absl::StatusOr<std::map<std::string, std::string>> ReadQuery(const httplib::Request& request);
 
 // Appends the body to `body`, and returns the shares of `bytes` that it takes up.
 absl::StatusOr<std::vector<Allowance::Share>> ReadBody(const httplib::Request& request,

@@ -15,7 +15,7 @@
 namespace whatsit::server {
 namespace {
 
-std::string ToString(grpc::string_ref text) { return {text.begin(), text.end()}; }
+std::string ToString(const grpc::string_ref& text) { return {text.begin(), text.end()}; }
 
 // To tell whether a call is cancelled, gRPC polls the network and does the work that it finds there
 // for other calls. A thread that is recognising should seldom be put to that.

@@ -4,7 +4,6 @@ import functools
 import http.server
 import shutil
 import threading
-import time
 from pathlib import Path
 
 from browsing import choose, go, press, see, visit
@@ -186,31 +185,33 @@ def test_another_site_can_neither_read_nor_change(
     assert len(web.views("mug")) == 1
 
 
+def grow_and_reload(page: Page, server: Server, numbers: range) -> list[str]:
+    """Returns the addresses that the page has asked for."""
+    for first in range(0, len(numbers), 1000):
+        views = (plain_view(f"part {number}", number) for number in numbers[first : first + 1000])
+        Web(server.http_address).call("AddObjects", *views)
+    page.reload()
+    milliseconds = page.wait_for_function(
+        "() => document.querySelectorAll('.tile img').length >= 15 && performance.now()"
+    ).json_value()
+    print(f"\n{numbers.stop} objects, to a screen of thumbnails: {milliseconds:.0f} ms")
+    return list(page.evaluate("performance.getEntriesByType('resource').map((r) => r.name)"))
+
+
 def test_3000_objects_cost_a_screenful(page: Page, server: Server) -> None:
     """With pytest's -s, it prints the times that docs/console.md gives."""
-    for first in range(0, 3000, 1000):
-        views = (plain_view(f"part {number}", number) for number in range(first, first + 1000))
-        Web(server.http_address).call("AddObjects", *views)
-    requests: list[str] = []
-    page.on("request", lambda request: requests.append(request.url))
-    start = time.monotonic()
-    page.reload()
-    page.locator(".tile img").nth(17).wait_for()
-    print(f"\nFrom nothing to a screen of thumbnails: {time.monotonic() - start:.2f} s")
+    see(page, "No objects yet")
+    grow_and_reload(page, server, range(30))
+    requests = grow_and_reload(page, server, range(30, 3000))
     see(page, "3,000 objects")
     assert page.locator(".tile").count() <= 120
-    assert sum("Thumbnail" in url for url in requests) <= 60
+    assert 0 < sum("Thumbnail" in url for url in requests) <= 60
 
-    slowest = page.get_by_label("Search").evaluate(
-        """(input) => Math.max(...[..."part 2999"].map((letter) => {
-          const start = performance.now();
-          input.value += letter;
-          input.dispatchEvent(new Event("input"));
-          document.body.getBoundingClientRect();
-          return performance.now() - start;
-        }))"""
-    )
-    print(f"The slowest key of a search: {slowest:.0f} ms")
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    page.get_by_label("Search").press_sequentially("part 2999")
+    seconds = {m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]}
+    print(f"The page's CPU time per key of a search: {1000 * seconds['TaskDuration'] / 9:.0f} ms")
     expect(page.locator(".tile strong")).to_have_text(["part 2999"])
     page.get_by_label("Search").fill("")
     page.locator(".tile").last.scroll_into_view_if_needed()

@@ -71,6 +71,8 @@ def test_a_training_outlives_its_follower_but_not_the_server(server: Server, web
         ("/v1/AddObjects", b"{}\n" * 1001, 413, "at most 1000"),
         ("/v1/Train", b"", 400, "nothing to train on"),
         ("/v1/RecognizeFile?scenery=true", b"", 400, "scenery"),
+        ("/v1/RecognizeFile?model=%ff", b"", 400, "UTF-8"),
+        ("/v1/RecognizeFile?model=1&model=2", b"", 400, "model twice"),
         ("/console/Preview?side=100", b"text", 400, "JPEG"),
         ("/console/Preview?side=0", b"", 400, "side"),
         ("/v1/Nothing", b"", 404, "/routes"),
