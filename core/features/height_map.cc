@@ -5,6 +5,8 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
+#include "core/image/usual_camera.h"
+
 namespace whatsit {
 namespace {
 
@@ -12,8 +14,6 @@ constexpr int kSide = HeightMap::kSide;
 constexpr int kBorderedSide = kSide + 2;
 // Each cell is sampled 2 x 2 times.
 constexpr int kSamplesPerSide = 2 * kSide;
-// That of the common VGA depth cameras.
-constexpr double kUsualFocalLength = 570;
 // Depth farther from the median than this is that of something else, seen past a loose mask.
 constexpr float kMaxHeightCells = 1.5F * kSide;
 constexpr float kMinMeasuredShare = 0.25F;

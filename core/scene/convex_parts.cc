@@ -14,8 +14,6 @@ constexpr int kCrease = -4;
 
 // In the room's tolerances.
 constexpr float kMinClearance = 1.25F;
-// Beyond this, a depth camera no longer resolves objects.
-constexpr float kMaxDepthMetres = 4;
 constexpr float kMaxBridgeMetres = 0.05F;
 // The cosine of the least bend that is a crease: 32 degrees.
 constexpr float kCreaseCosine = 0.85F;

@@ -7,6 +7,9 @@
 
 namespace whatsit {
 
+// Beyond this, a depth camera no longer resolves objects.
+inline constexpr float kMaxDepthMetres = 4;
+
 // What each cell of a grid shows: a part, by its number from 0, or one of the things below.
 struct CellLabels {
   static constexpr int kHole = -1;

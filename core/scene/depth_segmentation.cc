@@ -32,8 +32,11 @@ DepthSegmentation::DepthSegmentation(const Frame& frame, const Room& room, const
       labels_(FindConvexParts(grid_, room, frame.rgb)) {
   labels_.Renumber(AbsorbMinorParts(MeasureParts(labels_, grid_, room, frame.rgb), room));
   const std::vector<PartShape> parts = MeasureParts(labels_, grid_, room, frame.rgb);
-  up_ = frame.up ? cv::Point3f(*frame.up) : room.Up(SomePoints(parts, grid_));
-  pieces_ = GroupIntoBodies(parts, labels_, grid_, room, up_);
+  const std::vector<cv::Point3f> points = SomePoints(parts, grid_);
+  up_ = frame.up ? cv::Point3f(*frame.up) : room.Up(points);
+  // Bottles seen from straight above and things before a wall look alike. Both are objects.
+  pieces_ =
+      GroupIntoBodies(parts, labels_, grid_, room, up_ ? up_ : room.Up(points, kMaxObjectMetres));
   AddDarkPatches(grid_, frame.rgb, labels_, pieces_);
   cells_by_piece_ = labels_.CellsByPart();
 }
@@ -47,8 +50,11 @@ Outline DepthSegmentation::OutlineOf(std::span<const int> pieces) const {
 }
 
 float DepthSegmentation::RoomShare() const {
-  return static_cast<float>(std::ranges::count(labels_.of_cell, CellLabels::kRoom)) /
-         std::max(1, grid_.Interior().area());
+  int count = 0;
+  for (int cell = 0; cell < grid_.cell_count(); ++cell) {
+    count += labels_.of_cell[cell] == CellLabels::kRoom && grid_[cell].z < kMaxDepthMetres ? 1 : 0;
+  }
+  return static_cast<float>(count) / std::max(1, grid_.Interior().area());
 }
 
 std::vector<int> DepthSegmentation::PiecesWithin(const cv::Rect& box) const {

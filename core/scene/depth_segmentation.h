@@ -20,7 +20,7 @@ class DepthSegmentation : public Segmentation {
   // The frame's own, or else what the objects stand on.
   const std::optional<cv::Point3f>& up() const { return up_; }
 
-  // The share of the window that shows panels and other furniture.
+  // The share of the window that shows panels and other furniture, within range.
   float RoomShare() const;
 
   // The pieces of the object that a box is drawn around. None if no piece lies mostly inside.

@@ -76,14 +76,12 @@ cv::Matx33d Intrinsics(const Camera& camera) {
 
 cv::Mat3b TurnColours(const Cutout& cutout, const cv::Matx33d& ray_from_turned, double scale,
                       const cv::Size& size) {
-  cv::Mat3b source = cutout.rgb;
-  Camera camera = *cutout.camera;
+  const int margin = LongerSide(cutout.box.size()) / (cutout.mask.empty() ? 1 : 4);
+  const cv::Rect near = Widened(cutout.box, margin, cutout.rgb.size());
+  cv::Mat3b source = cutout.rgb(near);
   // Bilinear sampling would alias.
-  if (scale < 0.6) {
-    const cv::Rect near = Widened(cutout.box, LongerSide(cutout.box.size()) / 4, source.size());
-    source = Reduce(source(near), std::max(1, cvRound(LongerSide(near.size()) * scale)));
-    camera = CameraOfWindow(camera, near, source.size());
-  }
+  if (scale < 0.6) source = Reduce(source, std::max(1, cvRound(LongerSide(near.size()) * scale)));
+  const Camera camera = CameraOfWindow(*cutout.camera, near, source.size());
   cv::Mat3b turned;
   cv::warpPerspective(source, turned, Intrinsics(camera) * ray_from_turned, size,
                       cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);

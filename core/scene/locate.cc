@@ -107,7 +107,11 @@ Cutout LocateObject(const Sighting& sighting, const cv::Rect& bounds) {
   cutout.up = frame.up;
   if (room && !frame.up) cutout.up = UpAt(finding.ToOutline(region, bounds), frame, &*room);
   if (cutout.up) cutout = Straighten(cutout);
-  if (!frame.camera) cutout.camera.reset();
+  if (!frame.camera) {
+    // Without a camera to tell of it, a reduction would falsify the scale that depth is read at.
+    if (cutout.camera->fx < 0.8 * CameraOrUsual(frame).fx) cutout.depth_metres.release();
+    cutout.camera.reset();
+  }
   return cutout;
 }
 

@@ -12,7 +12,7 @@ class Room;
 // it is. Without one, the object is cut out by depth, or else a plain backdrop is trimmed away, so
 // that neither the background nor the framing matters; in clutter it is taken to fill the bounds.
 // If the frame's `up` or a table tells which way is up, the cutout is straightened (gaze.h).
-// It has depth and a camera if the frame has.
+// It has a camera if the frame has, and likewise depth, unless it was reduced and has no camera.
 Cutout LocateObject(const Sighting& sighting, const cv::Rect& bounds);
 
 // What LocateObject finds before it straightens, in the frame's own pixels.

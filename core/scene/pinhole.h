@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/image/frame.h"
+#include "core/image/usual_camera.h"
 
 // Between pixels and the optical frame. The centre of the top left pixel is (0, 0).
 
@@ -46,7 +47,7 @@ inline Camera CameraOfWindow(const Camera& camera, const cv::Rect& window, const
 // wrong camera leaves planes flat and neighbours close, so it serves to find objects, though not to
 // measure them.
 inline Camera CameraOrUsual(const Frame& frame) {
-  const double focal = 0.866 * std::max({frame.rgb.cols, frame.rgb.rows, 320});
+  const double focal = kUsualFocalLength * std::max({frame.rgb.cols, frame.rgb.rows, 320}) / 640;
   return frame.camera.value_or(
       Camera{focal, focal, (frame.rgb.cols - 1) / 2.0, (frame.rgb.rows - 1) / 2.0});
 }

@@ -179,15 +179,13 @@ bool Room::HasMaterial(const cv::Point3f& rgb) const {
       panels_, [&](const Panel& panel) { return IsSameMaterial(rgb, panel.mean_rgb); });
 }
 
-std::optional<cv::Point3f> Room::Up(std::span<const cv::Point3f> points) const {
+std::optional<cv::Point3f> Room::Up(std::span<const cv::Point3f> points, float reach_metres) const {
   constexpr float kTouchMetres = 0.02F;
-  // With one direction to choose from, even the top of a bottle seen from above tells it.
-  constexpr float kReachMetres = 0.35F;
   std::vector<float> contacts(panels_.size());
   for (size_t i = 0; i < panels_.size(); ++i) {
     for (const cv::Point3f& point : points) {
       const float height = panels_[i].HeightOf(point);
-      if (height < -ToleranceMetres(point.z) || height > kReachMetres ||
+      if (height < -ToleranceMetres(point.z) || height > reach_metres ||
           !panels_[i].Spans(point, kMarginMetres))
         continue;
       contacts[i] += std::exp(-height / kTouchMetres);

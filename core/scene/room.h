@@ -64,8 +64,10 @@ class Room {
   bool HasMaterial(const cv::Point3f& rgb) const;
 
   // Which way is up, from points of the objects in the room: they stand on what they touch. Absent
-  // if they are near no panel.
-  std::optional<cv::Point3f> Up(std::span<const cv::Point3f> points) const;
+  // if none is within `reach_metres` of a panel. The default allows for a foot that is hidden from
+  // above; a panel that is farther may as well be a wall behind.
+  std::optional<cv::Point3f> Up(std::span<const cv::Point3f> points,
+                                float reach_metres = 0.1F) const;
 
   // The nearest level panel under the point, or null.
   const Panel* SupportOf(const cv::Point3f& point, const cv::Point3f& up) const;

@@ -39,20 +39,33 @@ Outline MeasuredPart(const Outline& outline) {
   return {cv::Rect(outline.box.tl() + inset, outline.box.br() - inset)};
 }
 
-// A picture that is said to show one object may show none.
-bool ShowsOnlyRoom(const Recognition& recognition, std::span<const cv::Point3f> points,
-                   const Frame& frame, const Room& room) {
-  if (recognition.instance_known || recognition.box.size() != frame.rgb.size()) return false;
+// Of a black or shiny object, the few pixels with depth are those of what lies behind it.
+bool HasDepth(const Outline& outline, const cv::Mat1f& depth_metres) {
+  if (outline.mask.empty()) {
+    const cv::Point inset(outline.box.size() / 4);
+    const cv::Mat1f middle = depth_metres({outline.box.tl() + inset, outline.box.br() - inset});
+    return 2 * cv::countNonZero(middle) > middle.size().area();
+  }
+  return 4 * cv::countNonZero((depth_metres(outline.box) > 0) & outline.mask) >
+         cv::countNonZero(outline.mask);
+}
+
+// A box may hold something clear, and a picture that is said to show one object may show none.
+bool ShowsOnlyRoom(const Find& find, std::span<const cv::Point3f> points, const Frame& frame,
+                   const Room& room) {
+  const bool may_be_empty =
+      !find.recognition.instance_known && find.recognition.box.size() == frame.rgb.size();
+  if (!find.outline.mask.empty() && !may_be_empty) return false;
   const auto on_panel = [&](const cv::Point3f& point) { return room.Clearance(point) < 1; };
   return 2 * std::ranges::count_if(points, on_panel) > std::ssize(points);
 }
 
 std::optional<UprightBox> Measure(const Find& find, const Frame& frame, const Room* room,
                                   const Gaze& gaze) {
-  if (!room) return std::nullopt;
+  if (!room || !HasDepth(find.outline, frame.depth_metres)) return std::nullopt;
   const std::vector<cv::Point3f> points =
       SurfacePoints(MeasuredPart(find.outline), frame.depth_metres, *frame.camera);
-  if (points.empty() || ShowsOnlyRoom(find.recognition, points, frame, *room)) return std::nullopt;
+  if (points.empty() || ShowsOnlyRoom(find, points, frame, *room)) return std::nullopt;
   const Candidate& best = find.recognition.candidates.front();
   BoxHints hints{.up_known = frame.up.has_value(),
                  .cut_off = CutOff(find.outline.box, frame.rgb.size())};

@@ -17,7 +17,8 @@ absl::StatusOr<Find> RecogniseOutline(const Model& model, const Frame& frame, Ou
 absl::StatusOr<Find> RecogniseBlob(const Model& model, const Frame& frame, Outline outline,
                                    const SurveyOptions& options);
 
-// Model::Search, with the roll that the frame's `up` tells undone.
+// Model::Search, with the roll that the frame's `up` tells undone, and without what its depth
+// refutes.
 absl::StatusOr<std::vector<Find>> SearchUpright(const Model& model, const Frame& frame,
                                                 const SurveyOptions& options);
 

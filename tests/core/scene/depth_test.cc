@@ -175,6 +175,17 @@ TEST(LocateObject, KeepsDepthAndCameraTrueThroughTrimmingAndStraightening) {
   }
 }
 
+TEST(LocateObject, GivesNoDepthWhoseScaleAReductionHasHidden) {
+  for (const int side : {100, 400}) {
+    Sighting sighting = RenderOnTurntable(Thing(8), {.size = {side, side}});
+    sighting.frame.camera.reset();
+    sighting.frame.up = cv::Vec3f(1, 0, 0);
+    const Cutout cutout = LocateObject(sighting, cv::boundingRect(sighting.region.mask));
+    EXPECT_FALSE(cutout.camera);
+    EXPECT_EQ(cutout.depth_metres.empty(), side == 400);
+  }
+}
+
 TEST(LocateObject, CopesWithAnyDepthInATinyPicture) {
   cv::RNG random(1);
   for (const cv::Size size : {cv::Size(12, 12), {1, 500}, {3000, 2}, {40, 40}}) {

@@ -193,6 +193,51 @@ TEST(SurveyScene, SearchesClutterWithTheRollUndone) {
   EXPECT_EQ(Score(labelled).named_right, 1);
 }
 
+// The carton in clutter, with its own depth times `scale`and none around it.
+Frame CartonInClutter(float scale) {
+  const Sighting view = RenderOnTurntable(Toys()[3], {30, 15, {200, 200}});
+  const cv::Rect place(220, 140, 200, 200);
+  const double focal = view.frame.camera->fx;
+  Frame frame{Mosaic(), cv::Mat1f::zeros(480, 640), Camera{focal, focal, 319.5, 239.5}};
+  view.frame.rgb.copyTo(frame.rgb(place), view.region.mask);
+  cv::Mat1f(view.frame.depth_metres * scale).copyTo(frame.depth_metres(place));
+  return frame;
+}
+
+TEST(SurveyScene, DoesNotNameAHalfSizeCopyThatASearchFinds) {
+  const SceneSurvey real = Survey(CartonInClutter(1));
+  EXPECT_EQ(real.method, Way::kSearch);
+  EXPECT_EQ(real.objects.size(), 1);
+  EXPECT_TRUE(Survey(CartonInClutter(0.5F)).objects.empty());
+}
+
+TEST(SurveyScene, SearchesAFrameWhoseDepthIsOutOfRange) {
+  Frame frame = CartonInClutter(1);
+  frame.depth_metres = 6;
+  EXPECT_EQ(Survey(frame).method, Way::kSearch);
+}
+
+TEST(SurveyScene, TurnsAVeryLongPictureWithinABoundedCanvas) {
+  Frame frame{cv::Mat3b(100, 40000), {}, {}, cv::Vec3f(0.7071F, 0.7071F, 0)};
+  cv::repeat(Mosaic().rowRange(0, 100).colRange(0, 400), 1, 100, frame.rgb);
+  cv::RNG(1).fill(frame.rgb.colRange(0, 20000), cv::RNG::UNIFORM, 0, 256);
+  EXPECT_TRUE(Survey(frame).objects.empty());
+}
+
+TEST(SurveyScene, DoesNotTakeAWallBehindAnObjectForItsTable) {
+  const SyntheticObject& carton = Toys()[3];
+  const SyntheticObject wall{
+      .parts = {{Box({3, 3, 0.01F}), {cv::Mat3b(1, 1, cv::Vec3b(200, 200, 200))}}}};
+  const Rendering rendering = Render(
+      {{&carton, {LookingFrom(20, 10), {0.15F, 0, 0.7F}}}, {&wall, {.translation = {0, 0, 1.05F}}}},
+      {525, 525, 319.5, 239.5}, {640, 480}, {});
+  const SceneSurvey survey = Survey(rendering.frame);
+  ASSERT_EQ(survey.objects.size(), 1);
+  EXPECT_TRUE(survey.objects[0].recognition.instance_known);
+  EXPECT_FALSE(survey.objects[0].orientation);
+  EXPECT_LT(Length(survey.objects[0].position_metres.value() - cv::Point3f(0.15F, 0, 0.7F)), 0.025);
+}
+
 TEST(SurveyScene, SearchesATableThatItselfStandsOutFromAPlainFloor) {
   LabelledFrame labelled = ToysOnATable({.distance_metres = 0.85F});
   labelled.frame.depth_metres.release();
@@ -242,6 +287,17 @@ TEST(SurveyScene, GivesOnlyFiniteNumbersForAbsurdCamerasAndDepths) {
       EXPECT_TRUE(std::isfinite(cv::norm(object.extent_metres.value_or(cv::Point3f()))));
     }
   }
+}
+
+TEST(SurveyRegions, GivesAnObjectWithoutDepthNotThePositionOfWhatIsBehindIt) {
+  const StagePicture picture = RenderStage({.props = {Stand(Toys()[0], {}, 30)}}, {});
+  cv::Mat1f(picture.frame.depth_metres).setTo(0, picture.labels == 1);
+  const Region region{Widened(picture.truths[0].box, 10, {640, 480})};
+  const SurveyedObject duck =
+      SurveyRegions(Taught(), picture.frame, {&region, 1}, {}).value()[0].value();
+  EXPECT_TRUE(duck.recognition.instance_known);
+  EXPECT_FALSE(duck.position_metres);
+  EXPECT_FALSE(duck.extent_metres);
 }
 
 TEST(SurveyRegions, PlacesTheOneObjectOfAWholePictureButNotAnEmptyTable) {
