@@ -33,8 +33,9 @@ struct Discovery {
 };
 
 // Finds the scanner's views in a frame of any size, on the calling thread: upright objects that are
-// at least a thirteenth as long as a 4:3 frame is wide. It asks `judge` a few dozen times at most.
-// Returns those from `min_confidence` on, the surest first, and only one for any place.
+// at least a thirteenth as long as a 4:3 frame is wide. It asks `judge` fewer than 30 times, about
+// the best matches, and so finds no more objects than that. Returns those from `min_confidence` on,
+// the surest first, and only one for any place.
 std::vector<Discovery> SearchClutter(const cv::Mat3b& rgb, const Scanner& scanner,
                                      absl::FunctionRef<Verdict(const Cutout&)> judge,
                                      float min_confidence);
