@@ -25,3 +25,4 @@ set_source_files_properties(benchmarks/backbone.cc PROPERTIES COMPILE_DEFINITION
   "WHATSIT_BACKBONES=\"${PROJECT_SOURCE_DIR}/build/backbones\"")
 set_source_files_properties(benchmarks/python.cc PROPERTIES COMPILE_DEFINITIONS
   "WHATSIT_TESTS_FOLDER=\"${PROJECT_SOURCE_DIR}/tests\"")
+set_source_files_properties(peers/vector_search.cc PROPERTIES COMPILE_OPTIONS ${OpenMP_CXX_FLAGS})
