@@ -21,6 +21,8 @@ constexpr float kMinSideInSmallFrames = 28;
 // Each costs about as much as recognising a crop. Leads that are settled at once leave more for
 // others.
 constexpr int kMaxVerdicts = 28;
+// A crowded frame gets more, for as long as one in so many settles a lead.
+constexpr int kVerdictsPerFind = 3;
 // Between these, a lead is worth a second verdict.
 constexpr float kHopelessLogOdds = -4;
 constexpr float kSettledLogOdds = 3;
@@ -72,7 +74,9 @@ class Inquiry {
   // The surest first.
   std::vector<Suspect> Follow(std::span<const Lead> leads) && {
     for (const Lead& lead : leads) {
-      if (std::ssize(suspects_) >= kMaxVerdicts) break;
+      const int finds = std::ranges::count_if(
+          suspects_, [](const Suspect& suspect) { return suspect.log_odds > kSettledLogOdds; });
+      if (std::ssize(suspects_) >= std::max(kMaxVerdicts, kVerdictsPerFind * finds)) break;
       if (!IsSettled(lead.box)) Follow(lead);
     }
     std::ranges::stable_sort(suspects_, std::greater(), &Suspect::log_odds);
