@@ -111,17 +111,15 @@ def test_labels_are_fixed_by_keyboard_and_names_stay_text(page: Page, server: Se
     page.keyboard.press("Enter")
     expect(page.get_by_role("slider")).to_have_attribute("aria-valuenow", "200")
 
-    press(page, "Edit view")
-    page.get_by_label("Object", exact=True).fill("x" * 300)
-    press(page, "Save")
-    expect(page.get_by_role("alert")).to_contain_text("256")
-    assert len(web.views(name)) == 3
-    page.get_by_label("Object", exact=True).fill("pen")
-    press(page, "Save")
+    press(page, "Delete the view")
+    press(page, "Delete")
     see(page, "2 views")
-    assert [view.get("angle_degrees") for view in web.views("pen")] == [None, 200]
+    assert [view["angle_degrees"] for view in web.views(name)] == [0, 90]
 
     press(page, "Edit labels")
+    page.get_by_label("Name").fill("pen")
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("pen")
     page.get_by_label("Name").fill("mug")
     page.get_by_label("Category").fill("cups")
     page.keyboard.press("Enter")
@@ -129,7 +127,7 @@ def test_labels_are_fixed_by_keyboard_and_names_stay_text(page: Page, server: Se
     assert web.call("GetObject", {"instance": "mug"})["category"] == "cups"
     press(page, "Delete the object")
     press(page, "Delete")
-    expect(page.locator(".tile")).to_have_text(["pen2 views"])
+    expect(page.locator(".tile")).to_have_text(["pen1 view"])
 
 
 def test_a_token_gives_its_role(browser: Browser, tmp_path: Path) -> None:

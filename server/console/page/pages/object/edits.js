@@ -50,47 +50,28 @@ export function deleteObject({ instance, view_count }) {
   });
 }
 
-async function store({ instance, angle_degrees, elevation_degrees, frame, region }) {
-  const [result] = await addViews([{ instance, angle_degrees, elevation_degrees, frame, region }]);
-  if (result.outcome === "REJECTED") throw new Error(result.reason);
-  return result.view_id;
-}
-
-/** A region cannot belong to two objects, so it leaves the first, and returns if it is refused. */
-async function move(view, labels) {
-  // If both steps below have failed before, only this page still has the view.
-  if (view.id) await call("DeleteView", { id: view.id });
-  view.id = "";
-  try {
-    return await store({ ...view, ...labels });
-  } catch (error) {
-    view.id = await store(view);
-    throw error;
-  }
-}
-
 export async function editView({ id }) {
-  const view = await call("GetView", { id });
+  const { instance, frame, region, ...view } = await call("GetView", { id });
   // A label that a view has can be changed, but not taken away.
   const known = (value) => ({ value, required: value !== undefined, placeholder: "Not known" });
-  const name = textInput({ value: view.instance, required: true });
   const angle = numberInput(known(view.angle_degrees));
   const elevation = numberInput({ ...known(view.elevation_degrees), min: -90, max: 90 });
   const given = (input) => (input.value === "" ? undefined : input.valueAsNumber);
   ask({
     title: "Edit this view",
-    content: [
-      field("Object", name, "Another name moves the view to that object."),
-      h("div", { class: "pair" }, field("Angle (°)", angle), field("Elevation (°)", elevation)),
-    ],
+    content: h(
+      "div",
+      { class: "pair" },
+      field("Angle (°)", angle),
+      field("Elevation (°)", elevation),
+    ),
     verb: "Save",
     async action() {
-      const instance = name.value.trim();
-      const labels = { instance, angle_degrees: given(angle), elevation_degrees: given(elevation) };
-      const stays = instance === view.instance;
-      const stored = await (stays ? store({ ...view, ...labels }) : move(view, labels));
-      const news = stays ? "Saved." : `Moved to “${instance}”.`;
-      await report(`${news} Train to apply it.`, { name: view.instance, view: stored });
+      // Adding a view again updates its labels.
+      const labels = { angle_degrees: given(angle), elevation_degrees: given(elevation) };
+      const [{ outcome, reason }] = await addViews([{ instance, frame, region, ...labels }]);
+      if (outcome === "REJECTED") throw new Error(reason);
+      await report("Saved. Train to apply it.", { name: instance, view: id });
     },
   });
 }
