@@ -32,7 +32,7 @@ Gate::Gate(int slots, int64_t max_pixels) : slots_(slots), max_pixels_(max_pixel
 
 absl::StatusOr<Gate::Pass> Gate::Enter(int64_t pixels, const Patience& patience) {
   if (pixels > max_pixels_) {
-    return absl::ResourceExhaustedError(absl::StrFormat(
+    return absl::InvalidArgumentError(absl::StrFormat(
         "the images come to %.1f megapixels, and the server decodes at most %.1f at once; send "
         "smaller images or fewer masks, or raise its --megapixels",
         pixels * 1e-6, max_pixels_ * 1e-6));

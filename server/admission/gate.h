@@ -41,7 +41,7 @@ class Gate {
   Gate(int slots, int64_t max_pixels);
 
   // Waits for a slot and room for the pixels. Fails as Patience::Check within a few hundredths of a
-  // second, and with ResourceExhausted at once if there could never be room.
+  // second, and with InvalidArgument at once if there could never be room.
   absl::StatusOr<Pass> Enter(int64_t pixels, const Patience& patience);
 
   struct Load {

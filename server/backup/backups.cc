@@ -2,6 +2,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "server/admission/busy.h"
 #include "server/backup/checker.h"
 #include "server/backup/dump.h"
 #include "server/backup/replace.h"
@@ -35,7 +36,7 @@ absl::StatusOr<BackupSummary> Backups::Write(ByteSink write) {
   const int running = ++backup_count_;
   const absl::Cleanup leave = [this] { --backup_count_; };
   if (running > kMaxBackups) {
-    return absl::ResourceExhaustedError("other backups are running; try again when they end");
+    return BusyError("other backups are running; try again when they end");
   }
   BackupChecker checker;
   BackupWriter writer(write);

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "core/image/region.h"
 #include "core/survey/survey.h"
+#include "proto/transport.h"
 #include "server/convert/failure_text.h"
 #include "server/convert/sighting.h"
 #include "server/rpc/answer.h"
@@ -76,9 +78,24 @@ absl::StatusOr<Regions> DecodeRegions(const v1::RecognizeRequest& request, const
   return regions;
 }
 
+// Regions may overlap, so their masks can come to many times the frame.
+absl::Status CheckMasksFit(const Frame& frame, const std::vector<Region>& regions) {
+  int64_t bytes = 0;
+  for (const Region& region : regions) {
+    bytes += RegionBounds({frame, region}).value_or(cv::Rect()).area();
+    if (bytes <= v1::kMaxMessageBytes) continue;
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "the regions' masks would pass the reply's limit of %d MiB; send fewer or smaller regions, "
+        "or leave include_mask out",
+        v1::kMaxMessageBytes >> 20));
+  }
+  return absl::OkStatus();
+}
+
 // One tiny box from a detector does not cost the answers for the others.
 absl::Status AnswerRegions(const Frame& frame, Regions regions, const Question& question,
                            const Snapshot& snapshot, v1::RecognizeResponse& response) {
+  if (question.survey.with_masks) RETURN_IF_ERROR(CheckMasksFit(frame, regions.decoded));
   ASSIGN_OR_RETURN(const auto objects,
                    SurveyRegions(*snapshot.model, frame, regions.decoded, question.survey));
   auto next = objects.begin();
@@ -126,10 +143,11 @@ absl::Status Recognize(const Backend& backend, const v1::RecognizeRequest& reque
                        const Patience& patience, v1::RecognizeResponse& response) {
   ASSIGN_OR_RETURN(const Allowance::Share held,
                    backend.admission->recognition_bytes.Take(request.ByteSizeLong()));
-  return RecognizeIf([](const Frame&, int) { return true; }, backend, request, patience, response);
+  return RecognizeIf([](const Frame&, const Snapshot&) { return true; }, backend, request, patience,
+                     response);
 }
 
-absl::Status RecognizeIf(absl::FunctionRef<bool(const Frame&, int model_version)> wanted,
+absl::Status RecognizeIf(absl::FunctionRef<bool(const Frame&, const Snapshot&)> wanted,
                          const Backend& backend, const v1::RecognizeRequest& request,
                          const Patience& patience, v1::RecognizeResponse& response) {
   // Before taking a slot, because an older version may have to be loaded.
@@ -144,7 +162,7 @@ absl::Status RecognizeIf(absl::FunctionRef<bool(const Frame&, int model_version)
                    backend.admission->recognitions.Enter(pixels.total(), patience));
   timer.End(Metrics::Stage::kQueue);
   ASSIGN_OR_RETURN(const Sighting whole, DecodeFrame(frame));
-  if (!wanted(whole.frame, snapshot.version)) return absl::OkStatus();
+  if (!wanted(whole.frame, snapshot)) return absl::OkStatus();
   ASSIGN_OR_RETURN(Regions regions, DecodeRegions(request, whole, patience));
   timer.End(Metrics::Stage::kDecode);
   const absl::Status answered =

@@ -12,7 +12,7 @@ absl::Status Recognize(const Backend& backend, const v1::RecognizeRequest& reque
                        const Patience& patience, v1::RecognizeResponse& response);
 
 // The same, but it leaves `response` alone unless the decoded frame is `wanted`.
-absl::Status RecognizeIf(absl::FunctionRef<bool(const Frame&, int model_version)> wanted,
+absl::Status RecognizeIf(absl::FunctionRef<bool(const Frame&, const Snapshot&)> wanted,
                          const Backend& backend, const v1::RecognizeRequest& request,
                          const Patience& patience, v1::RecognizeResponse& response);
 

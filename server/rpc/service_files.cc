@@ -21,9 +21,11 @@ Watchdog WatchdogOf(const Call& call, const Backend& backend) {
 }
 
 template <typename Piece>
-absl::Status Send(std::string_view bytes, grpc::ServerWriter<Piece>& writer, Watchdog& watchdog) {
+absl::Status Send(std::string_view bytes, grpc::ServerWriter<Piece>& writer, const Call& call,
+                  Watchdog& watchdog) {
   Piece piece;
   for (size_t first = 0; first < bytes.size(); first += kPieceBytes) {
+    RETURN_IF_ERROR(call.Reauthorise());
     *piece.mutable_data() = bytes.substr(first, kPieceBytes);
     if (!watchdog.Guard([&] { return writer.Write(piece); })) {
       return absl::CancelledError("the caller left");
@@ -32,34 +34,47 @@ absl::Status Send(std::string_view bytes, grpc::ServerWriter<Piece>& writer, Wat
   return absl::OkStatus();
 }
 
-// The pieces of a file that a caller sends.
+// The pieces of a file that a caller sends. A piece is handed on only once what follows it has come
+// from a caller who is still authorised. Otherwise the file is cut short, and so refused.
 template <typename Piece>
 class Pieces {
  public:
   // Waits for the first message.
-  Pieces(grpc::ServerReader<Piece>* reader, Watchdog* watchdog)
-      : reader_(reader), watchdog_(watchdog), unused_(Read()) {}
+  Pieces(grpc::ServerReader<Piece>* reader, const Call* call, Watchdog* watchdog)
+      : reader_(reader), call_(call), watchdog_(watchdog), has_next_(Read()) {}
 
   // Until Next is called, the first message.
-  const Piece& message() const { return piece_; }
+  const Piece& message() const { return next_; }
 
   // Empty at the end.
   std::string_view Next() {
-    while (std::exchange(unused_, false) || Read()) {
-      if (!piece_.data().empty()) return piece_.data();
+    current_.clear();
+    while (has_next_ && current_.empty()) {
+      current_.swap(*next_.mutable_data());
+      do has_next_ = Read();
+      while (has_next_ && next_.data().empty());
     }
-    return {};
+    if (!access_.ok()) current_.clear();
+    return current_;
   }
+
+  // Why the file was cut short, if it was.
+  const absl::Status& access() const { return access_; }
 
  private:
   bool Read() {
-    return watchdog_->Guard([this] { return reader_->Read(&piece_); });
+    const bool read = watchdog_->Guard([this] { return reader_->Read(&next_); });
+    access_.Update(call_->Reauthorise());
+    return read && access_.ok();
   }
 
   grpc::ServerReader<Piece>* reader_;
+  const Call* call_;
   Watchdog* watchdog_;
-  Piece piece_;
-  bool unused_;
+  absl::Status access_;
+  std::string current_;
+  Piece next_;
+  bool has_next_;
 };
 
 absl::Status CheckNames(const ObjectNames& names) {
@@ -74,10 +89,11 @@ absl::Status CheckNames(const ObjectNames& names) {
 }
 
 // A model that is larger than the allowance can still be exported, but not by many at once.
-absl::StatusOr<Allowance::Share> Hold(const Archive& archive, Allowance& bytes) {
-  int64_t size = 0;
-  for (const Chunk& chunk : archive.chunks) size += chunk.bytes.size();
-  return bytes.Take(std::min(size, bytes.capacity() / 2));
+absl::StatusOr<Allowance::Share> HoldRoomFor(const std::string& model, const Backend& backend) {
+  ASSIGN_OR_RETURN(const Snapshot snapshot, backend.registry->Get(model));
+  ASSIGN_OR_RETURN(const ModelEntry entry, backend.models->Get(snapshot.version));
+  Allowance& bytes = backend.admission->stream_bytes;
+  return bytes.Take(std::min(entry.record.size_bytes(), bytes.capacity() / 2));
 }
 
 v1::BackupSummary ToMessage(const BackupSummary& summary) {
@@ -103,11 +119,11 @@ grpc::Status ObjectDatabaseService::ExportModel(grpc::ServerContext* context,
                                                 const v1::ExportModelRequest* request,
                                                 grpc::ServerWriter<v1::ArchivePiece>* writer) {
   return Handle(__func__, context, [&](const Call& call) -> absl::Status {
+    ASSIGN_OR_RETURN(const Allowance::Share held, HoldRoomFor(request->model(), backend_));
     ASSIGN_OR_RETURN(const Archive archive, backend_.registry->Export(request->model()));
-    ASSIGN_OR_RETURN(const Allowance::Share held, Hold(archive, backend_.admission->stream_bytes));
     Watchdog watchdog = WatchdogOf(call, backend_);
-    return WriteArchive(archive,
-                        [&](std::string_view bytes) { return Send(bytes, *writer, watchdog); });
+    return WriteArchive(
+        archive, [&](std::string_view bytes) { return Send(bytes, *writer, call, watchdog); });
   });
 }
 
@@ -116,8 +132,10 @@ grpc::Status ObjectDatabaseService::ImportModel(grpc::ServerContext* context,
                                                 v1::ModelDetails* response) {
   return Handle(__func__, context, [&](const Call& call) -> absl::Status {
     Watchdog watchdog = WatchdogOf(call, backend_);
-    Pieces pieces(reader, &watchdog);
-    ASSIGN_OR_RETURN(const Archive archive, ReadArchive([&] { return pieces.Next(); }));
+    Pieces pieces(reader, &call, &watchdog);
+    absl::StatusOr<Archive> received = ReadArchive([&] { return pieces.Next(); });
+    RETURN_IF_ERROR(pieces.access());
+    ASSIGN_OR_RETURN(const Archive archive, std::move(received));
     RETURN_IF_ERROR(WithContext(CheckNames(archive.names), "the exported model is refused"));
     ASSIGN_OR_RETURN(const v1::Model record, backend_.registry->Import(archive));
     call.Record("imported a model", {{"version", record.version()}});
@@ -130,7 +148,7 @@ grpc::Status ObjectDatabaseService::Backup(grpc::ServerContext* context,
                                            grpc::ServerWriter<v1::BackupResponse>* writer) {
   return Handle(__func__, context, [&](const Call& call) -> absl::Status {
     Watchdog watchdog = WatchdogOf(call, backend_);
-    const auto send = [&](std::string_view bytes) { return Send(bytes, *writer, watchdog); };
+    const auto send = [&](std::string_view bytes) { return Send(bytes, *writer, call, watchdog); };
     ASSIGN_OR_RETURN(const BackupSummary summary, backend_.backups->Write(send));
     call.Record("took a backup", ToFields(summary));
     v1::BackupResponse last;
@@ -145,10 +163,12 @@ grpc::Status ObjectDatabaseService::Restore(grpc::ServerContext* context,
                                             v1::BackupSummary* response) {
   return Handle(__func__, context, [&](const Call& call) -> absl::Status {
     Watchdog watchdog = WatchdogOf(call, backend_);
-    Pieces pieces(reader, &watchdog);
+    Pieces pieces(reader, &call, &watchdog);
     const bool replace = pieces.message().replace();
-    ASSIGN_OR_RETURN(const BackupSummary summary,
-                     backend_.backups->Restore([&] { return pieces.Next(); }, replace));
+    absl::StatusOr<BackupSummary> restored =
+        backend_.backups->Restore([&] { return pieces.Next(); }, replace);
+    RETURN_IF_ERROR(pieces.access());
+    ASSIGN_OR_RETURN(const BackupSummary summary, std::move(restored));
     call.Record("restored a backup", ToFields(summary));
     *response = ToMessage(summary);
     return absl::OkStatus();

@@ -82,7 +82,9 @@ grpc::Status ObjectDatabaseService::ListViews(grpc::ServerContext* context,
 
 grpc::Status ObjectDatabaseService::GetView(grpc::ServerContext* context,
                                             const v1::GetViewRequest* request, v1::View* response) {
-  return Handle(__func__, context, [&](const Call&) -> absl::Status {
+  return Handle(__func__, context, [&](const Call& call) -> absl::Status {
+    // Its size is not known before it is read, so only a few are read at once.
+    ASSIGN_OR_RETURN(const Gate::Pass turn, backend_.admission->uploads.Enter(0, call.patience()));
     ASSIGN_OR_RETURN(*response, backend_.objects->GetView(request->id()));
     return absl::OkStatus();
   });

@@ -30,8 +30,10 @@ v1::WatchResponse Watcher::Look(int64_t frame_index,
 absl::Status Watcher::Answer(const v1::WatchRequest& request, const Patience& patience,
                              v1::WatchResponse& response) {
   std::optional<v1::WatchResponse::Waiting> waiting;
-  const auto wanted = [&](const Frame& frame, int model_version) {
-    if (request.when_still()) waiting = ReasonToWait(frame, model_version);
+  Knowledge knowledge;
+  const auto wanted = [&](const Frame& frame, const Snapshot& snapshot) {
+    knowledge = {snapshot.version, snapshot.names};
+    if (request.when_still()) waiting = ReasonToWait(frame, snapshot);
     return !waiting;
   };
   RETURN_IF_ERROR(
@@ -39,18 +41,19 @@ absl::Status Watcher::Answer(const v1::WatchRequest& request, const Patience& pa
   if (waiting) {
     response.set_waiting(*waiting);
   } else if (request.when_still()) {
-    answered_version_ = response.answer().model_version();
+    answered_with_ = std::move(knowledge);
   }
   return absl::OkStatus();
 }
 
 std::optional<v1::WatchResponse::Waiting> Watcher::ReasonToWait(const Frame& frame,
-                                                                int model_version) {
+                                                                const Snapshot& snapshot) {
   const ChangeDetector::State state = detector_.Observe(frame);
   if (state == ChangeDetector::State::kChanging) return v1::WatchResponse::MOVING;
-  if (state == ChangeDetector::State::kSettled) answered_version_.reset();
-  // A scene at rest is recognised again after a failure, and by a model that may know more of it.
-  if (answered_version_ == model_version) return v1::WatchResponse::UNCHANGED;
+  if (state == ChangeDetector::State::kSettled) answered_with_.reset();
+  // A scene at rest is recognised again after a failure, and when the answer may have changed.
+  if (answered_with_ == Knowledge(snapshot.version, snapshot.names))
+    return v1::WatchResponse::UNCHANGED;
   return std::nullopt;
 }
 

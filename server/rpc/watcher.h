@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <utility>
 
 #include "core/scene/change_detector.h"
 #include "server/rpc/backend.h"
@@ -20,17 +22,21 @@ class Watcher {
                          const Patience& patience);
 
  private:
+  // A model's version, and the names: a new set of them comes with each rename, move and deletion.
+  using Knowledge = std::pair<int, std::shared_ptr<const ObjectNames>>;
+
   absl::Status Answer(const v1::WatchRequest& request, const Patience& patience,
                       v1::WatchResponse& response);
   // Nothing if the frame is to be recognised.
-  std::optional<v1::WatchResponse::Waiting> ReasonToWait(const Frame& frame, int model_version);
+  std::optional<v1::WatchResponse::Waiting> ReasonToWait(const Frame& frame,
+                                                         const Snapshot& snapshot);
 
   Backend backend_;
   int64_t next_index_ = 0;
   int64_t dropped_count_ = 0;
   ChangeDetector detector_;
-  // The model that answered for the scene as it last came to rest.
-  std::optional<int> answered_version_;
+  // What answered for the scene as it last came to rest.
+  std::optional<Knowledge> answered_with_;
 };
 
 }  // namespace whatsit::server

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/admission/busy.h"
 #include "server/convert/exceptions.h"
 #include "server/training/background_arena.h"
 #include "server/training/events.h"
@@ -51,7 +52,7 @@ absl::StatusOr<std::shared_ptr<const TrainingJob>> Trainer::Submit(
     if (entry.revision >= revision && !entry.job->cancelled()) return entry.job;
   }
   if (trainings_.size() > kMaxJobs) {
-    return absl::ResourceExhaustedError("too many trainings are waiting; try again later");
+    return BusyError("too many trainings are waiting; try again later");
   }
   auto job = std::make_shared<TrainingJob>(/*is_refit=*/false);
   if (!trainings_.empty()) job->Report(QueuedEvent());

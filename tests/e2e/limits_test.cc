@@ -94,7 +94,7 @@ TEST_F(Limits, ImagesPastThemAreRefusedBeforeAnyLargeAllocation) {
   v1::RecognizeRequest masks;
   *masks.mutable_frame()->mutable_image() = Claiming(4000, 3000);
   while (masks.regions_size() < 256) *masks.add_regions()->mutable_mask() = Claiming(4000, 3000);
-  EXPECT_THAT(client_->Recognize(masks), FailsWith(StatusCode::kResourceExhausted, "fewer masks"));
+  EXPECT_THAT(client_->Recognize(masks), FailsWith(StatusCode::kInvalidArgument, "fewer masks"));
   EXPECT_OK(client_->Recognize(Photo({160, 120}, {200, 0, 0})));
 }
 

@@ -176,6 +176,27 @@ TEST_F(Guarded, AWithdrawnTokenEndsItsStreams) {
   EXPECT_OK(client->GetStatus());
 }
 
+TEST_F(Guarded, ARestoreWhoseTokenIsWithdrawnBeforeItEndsChangesNothing) {
+  Start({.tokens = true});
+  std::string file;
+  ASSERT_OK(client->Backup([&](std::string_view piece) {
+    file += piece;
+    return absl::OkStatus();
+  }));
+  Upload({GreyView("mug", 1)});
+  const client::Credentials robot = CredentialsOf("r1");
+  const auto withdraw_at_the_end = [&] {
+    if (file.empty()) {
+      std::ofstream(fleet / "tokens") << "robot r1 " << robot.token;
+      EXPECT_OK(server->ReloadTokens());
+    }
+    return std::exchange(file, "");
+  };
+  EXPECT_THAT(client->Restore(withdraw_at_the_end, /*replace=*/true),
+              FailsWith(StatusCode::kUnauthenticated, "token"));
+  EXPECT_EQ(client::Client(server->address(), {.credentials = robot}).GetStatus()->view_count(), 1);
+}
+
 TEST_F(Guarded, AHandshakeThatFailsNamesTheNextStep) {
   Start({.certificates = true});
   const TemporaryFolder other;

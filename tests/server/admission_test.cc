@@ -46,7 +46,7 @@ TEST(Allowance, RefusesWhatIsNotLeftUntilItIsGivenBack) {
 
 TEST(Gate, RefusesForGoodWhatCouldNeverFit) {
   const absl::Status refusal = Gate(1, 100).Enter(101, {}).status();
-  EXPECT_THAT(refusal, FailsWith(StatusCode::kResourceExhausted, "--megapixels"));
+  EXPECT_THAT(refusal, FailsWith(StatusCode::kInvalidArgument, "--megapixels"));
   EXPECT_FALSE(IsBusy(refusal));
 }
 

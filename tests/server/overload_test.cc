@@ -90,7 +90,7 @@ TEST_F(Loaded, PixelsPastTheLimitAreRefusedBeforeTheyAreDecoded) {
   v1::AddObjectsRequest view = GreyView("wall", 1);
   view.mutable_frame()->mutable_image()->set_encoded("P5 1100 1000 255 and no pixels");
   EXPECT_THAT(client->Recognize(view.frame().image()),
-              FailsWith(StatusCode::kResourceExhausted, "1.1 megapixels"));
+              FailsWith(StatusCode::kInvalidArgument, "1.1 megapixels"));
   EXPECT_THAT(Upload({view, GreyView("wall", 2)})[0].reason(), HasSubstr("1.1 megapixels"));
 }
 

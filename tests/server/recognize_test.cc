@@ -187,6 +187,11 @@ TEST_F(Recognizing, ABadRequestNamesItsCause) {
   expect_refusal("confidence", [](auto& r) { r.set_min_confidence(NAN); });
   expect_refusal("candidates", [](auto& r) { r.set_max_candidates(-1); });
   expect_refusal("regions[0]", [](auto& r) { AddBox(r, 0, 0), AddBox(r, INT32_MAX, INT32_MAX); });
+  expect_refusal("include_mask", [](auto& r) {
+    *r.mutable_frame()->mutable_image() = PlainImage(10, 1920, 1080);
+    while (r.regions_size() < 256) r.add_regions();
+    r.set_include_mask(true);
+  });
   expect_refusal("not both", [](auto& r) { AddBox(r, 0, 16), r.set_scene(true); });
   expect_refusal("length 9.8", [](auto& r) { r.mutable_frame()->mutable_up()->set_y(9.8); });
   expect_refusal("length nan", [](auto& r) { r.mutable_frame()->mutable_up()->set_y(NAN); });

@@ -99,6 +99,10 @@ TEST_F(Watching, WhenStillAnswersOncePerChangeAndPerModel) {
   EXPECT_THAT(Show(watch, 200, 4), ElementsAre("MOVING", "MOVING", "", "UNCHANGED"));
   Teach({GreyView("bowl", 200)});
   EXPECT_THAT(Show(watch, 200, 2), ElementsAre("bowl", "UNCHANGED"));
+  ASSERT_OK(client->RenameObject("bowl", "dish"));
+  EXPECT_THAT(Show(watch, 200, 2), ElementsAre("dish", "UNCHANGED"));
+  ASSERT_OK(client->DeleteObject("dish"));
+  EXPECT_THAT(Show(watch, 200, 2), ElementsAre("", "UNCHANGED"));
 }
 
 TEST_F(Watching, EndsWhenEitherSideStops) {
