@@ -4,6 +4,7 @@ project(whatsit VERSION 0.1.0 DESCRIPTION "A shared object memory for robots" LA
 include(cmake/Parts.cmake)
 option(WHATSIT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WHATSIT_FUZZERS "Link the fuzzers, which takes clang" OFF)
+option(WHATSIT_OPTIMISE_CORE_ONLY "Compile the rest quickly, as suits a sanitized build" OFF)
 option(WHATSIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,6 +17,10 @@ include(cmake/Targets.cmake)
 if(core IN_LIST WHATSIT_PARTS)
   include(cmake/CoreDependencies.cmake)
   add_subdirectory(core)
+endif()
+
+if(WHATSIT_OPTIMISE_CORE_ONLY)
+  add_compile_options(-O0)
 endif()
 
 if(client IN_LIST WHATSIT_PARTS)
