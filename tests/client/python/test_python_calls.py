@@ -116,6 +116,11 @@ def test_watch_answers_every_frame_and_outlasts_a_bad_one(kind, taught, lesson):
     assert names == [photo.instance for photo in lesson.asked] + [None]
 
 
+def test_the_rows_of_one_picture_are_not_taken_for_frames(taught):
+    with pytest.raises(TypeError, match="use recognize"):
+        next(whatsit.Client(taught.address).watch(np.zeros((32, 32, 3), np.uint8)))
+
+
 def test_watch_waits_for_the_scene_to_be_still(taught, lesson):
     events = whatsit.Client(taught.address).watch([lesson.frames[0]] * 4, when_still=True)
     assert [event.waiting for event in events] == ["moving", "moving", None, "unchanged"]

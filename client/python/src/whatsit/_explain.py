@@ -48,6 +48,8 @@ def _next_step(error: grpc.RpcError, uses_tls: bool) -> str:
     def says(*phrases: str) -> bool:
         return any(phrase in (error.details() or "").lower() for phrase in phrases)
 
+    if says("http1.x"):
+        return "that is the console's port; use the address in the server's --listen"
     if says("not in peer certificate", "hostname verification"):
         return "use a name or an address that the server's certificate was made for"
     if uses_tls and says("handshake"):

@@ -31,6 +31,21 @@ def recognize(frame: Frame | Image, question: Question) -> _wire.RecognizeReques
     return request
 
 
+def is_in_memory(frame: Frame | Image, question: Question) -> bool:
+    """Whether `recognize` is sure to read no file."""
+    images = (frame.image, frame.depth) if isinstance(frame, Frame) else (frame,)
+    return "masks" not in question and all(
+        image is None or isinstance(image, bytes | np.ndarray) or hasattr(image, "encoding")
+        for image in images
+    )
+
+
+def check_frames(frames: object) -> None:
+    """One picture is iterable too, and its rows would pass for frames."""
+    if isinstance(frames, str | bytes) or (isinstance(frames, np.ndarray) and frames.ndim < 4):
+        raise TypeError("watch takes an iterable of pictures; for one picture, use recognize")
+
+
 def add(view: View) -> _wire.AddObjectsRequest:
     request = _wire.AddObjectsRequest(
         instance=view.instance,

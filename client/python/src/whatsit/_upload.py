@@ -35,6 +35,8 @@ async def upload(connection: Connection, views: AsyncIterator[View]) -> list[Vie
 def _prepare(view: View) -> tuple[_wire.AddObjectsRequest, int]:
     if not isinstance(view, View):
         raise TypeError(f"add takes whatsit.View(picture, instance), not {type(view).__name__}")
+    if not isinstance(view.instance, str):
+        raise TypeError(f"an instance is a name, such as 'blue mug', not {view.instance!r}")
     request = _requests.add(view)
     size = request.ByteSize()
     # Sending it would end the stream for the good views too.

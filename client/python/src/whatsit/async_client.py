@@ -44,7 +44,7 @@ class AsyncClient(Endpoint):
 
     async def recognize(self, frame: Frame | Image, **question: Unpack[Question]) -> Recognition:
         """Says what a picture shows. An unknown object is an answer, whose `instance` is None."""
-        request = await self._connection.waiter.run(_requests.recognize, frame, question)
+        request = await _ask(self._connection, frame, question)
         return decode(Recognition, await self._connection.call("Recognize", request, harmless=True))
 
     async def watch(
@@ -61,10 +61,11 @@ class AsyncClient(Endpoint):
         live: Take frames on the side, as fast as they come. A server that is slower drops all but
             the newest.
         """
+        _requests.check_frames(frames)
 
         async def requests() -> AsyncIterator[_wire.WatchRequest]:
             async for frame in _each(frames):
-                request = await self._connection.waiter.run(_requests.recognize, frame, question)
+                request = await _ask(self._connection, frame, question)
                 yield _wire.WatchRequest(request=request, when_still=when_still)
 
         async with aclosing(_watch.watch(self._connection, requests(), live)) as responses:
@@ -186,6 +187,15 @@ class AsyncClient(Endpoint):
 
         summary = await _files.send_file(self._connection, "Restore", wrap, path)
         return decode(BackupSummary, summary)
+
+
+async def _ask(
+    connection: Connection, frame: Frame | Image, question: Question
+) -> _wire.RecognizeRequest:
+    # Going to another thread takes longer than copying a camera's pixels.
+    if _requests.is_in_memory(frame, question):
+        return _requests.recognize(frame, question)
+    return await connection.waiter.run(_requests.recognize, frame, question)
 
 
 async def _each(items: Iterable[T] | AsyncIterable[T]) -> AsyncIterator[T]:
