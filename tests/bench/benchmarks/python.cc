@@ -22,7 +22,8 @@ namespace {
 constexpr int kSide = 128;
 constexpr int kCallsPerTurn = 500;
 constexpr int kWarmUpCalls = 50;
-// Of tests/python/run.
+constexpr char kTimer[] = WHATSIT_TESTS_FOLDER "/bench/time_python_client.py";
+constexpr char kPython[] = WHATSIT_TESTS_FOLDER "/python/run";
 constexpr int kNoPythonStatus = 77;
 
 using Seconds = std::vector<double>;
@@ -38,15 +39,14 @@ absl::StatusOr<Seconds> TimeCpp(const Fleet& fleet, const cv::Mat3b& rgb) {
 }
 
 ProgramResult RunPython(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {WHATSIT_TESTS_FOLDER "/python/run", "run"});
+  arguments.insert(arguments.begin(), {kPython, "run"});
   return RunProgram(arguments);
 }
 
 absl::StatusOr<Seconds> TimePython(const Fleet& fleet, const std::string& kind,
                                    const std::string& pixel_file) {
-  const ProgramResult result =
-      RunPython({WHATSIT_TESTS_FOLDER "/bench/time_python_client.py", kind, fleet.address(),
-                 pixel_file, absl::StrCat(kSide), absl::StrCat(kCallsPerTurn)});
+  const ProgramResult result = RunPython({kTimer, kind, fleet.address(), pixel_file,
+                                          absl::StrCat(kSide), absl::StrCat(kCallsPerTurn)});
   Seconds seconds;
   std::istringstream numbers(result.out);
   for (double number = 0; numbers >> number;) seconds.push_back(number);
