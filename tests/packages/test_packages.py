@@ -115,18 +115,18 @@ def bare_system(tmp_path):
 
 
 def test_the_debian_package_from_install_to_purge(bare_system, lesson):
-    root, work = bare_system, bare_system / "work"
-    run("cpack", "--config", BUILD_FOLDER / "CPackConfig.cmake", "-B", work)
-    (package,) = work.glob("*.deb")
+    root, trial = bare_system, bare_system / "trial"
+    run("cpack", "--config", BUILD_FOLDER / "CPackConfig.cmake", "-B", trial)
+    (package,) = trial.glob("*.deb")
     install = ["apt-get", "install", "-y", "--no-install-recommends"]
     in_system(root, "apt-get", "update")
-    in_system(root, *install, f"/work/{package.name}")
+    in_system(root, *install, f"/trial/{package.name}")
     assert not list(root.glob("etc/systemd/system/*/whatsit.service"))
 
-    lesson.lay_out(work / "photos")
-    shutil.copy(lesson.asked[0].path, work / "asked.png")
-    shutil.copy(SOURCE_FOLDER / "tests/packages/session.sh", work)
-    answer = json.loads(in_system(root, "bash", "/work/session.sh"))
+    lesson.lay_out(trial / "photos")
+    shutil.copy(lesson.asked[0].path, trial / "asked.png")
+    shutil.copy(SOURCE_FOLDER / "tests/packages/teach_and_ask.sh", trial)
+    answer = json.loads(in_system(root, "bash", "/trial/teach_and_ask.sh"))
     assert answer["objects"][0]["instance"] == lesson.asked[0].instance
     assert "not found" not in in_system(root, "ldd", "/usr/bin/whatsit-video")
 

@@ -2,7 +2,7 @@
 # Runs where the Debian package is installed. Starts the unit's command as the unit's user, as
 # systemd would but on a free port, then teaches and asks.
 set -euo pipefail
-cd /work
+cd /trial
 
 setting() { sed -n "s/^$1=//p" /usr/lib/systemd/system/whatsit.service; }
 
