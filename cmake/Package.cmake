@@ -5,6 +5,9 @@ install(FILES deploy/systemd/whatsit.service DESTINATION lib/systemd/system
   COMPONENT service EXCLUDE_FROM_ALL)
 install(FILES deploy/systemd/whatsit.default DESTINATION /etc/default RENAME whatsit
   COMPONENT service EXCLUDE_FROM_ALL)
+# The font that is compiled into `whatsit` asks that its notice go with it.
+install(FILES /usr/share/doc/fonts-dejavu-core/copyright DESTINATION share/doc/whatsit
+  RENAME DejaVu-copyright OPTIONAL COMPONENT service EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/package)

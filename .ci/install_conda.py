@@ -1,4 +1,4 @@
-"""Installs conda-forge's Biome, which formats and lints the console's page, into a folder."""
+"""Installs programs that Debian lacks from conda-forge: FOLDER NAME==VERSION..."""
 
 import asyncio
 import os
@@ -7,9 +7,9 @@ import sys
 import rattler
 
 
-async def install(version: str, folder: str) -> None:
+async def install(folder: str, *packages: str) -> None:
     system = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], [f"biome =={version}"], virtual_packages=system)
+    records = await rattler.solve(["conda-forge"], packages, virtual_packages=system)
     await rattler.install(records, folder, show_progress=False)
 
 
