@@ -1,6 +1,7 @@
 whatsit_test(e2e
-  SOURCES accuracy_test.cc cli_test.cc registry_test.cc
-  PRIVATE whatsit::codec whatsit::programs whatsit::rendered_files protobuf::libprotobuf)
+  SOURCES accuracy_test.cc cli_test.cc registry_test.cc same_answer_test.cc
+  PRIVATE whatsit::picture_writers whatsit::programs whatsit::render whatsit::rendered_files
+          protobuf::libprotobuf)
 add_dependencies(e2e_test whatsit whatsit-server whatsit_core)
 target_compile_definitions(e2e_test PRIVATE WHATSIT_DATA_FOLDER="${PROJECT_SOURCE_DIR}/../shared/data")
 set_source_files_properties(registry_test.cc PROPERTIES COMPILE_DEFINITIONS
@@ -10,6 +11,7 @@ set_source_files_properties(registry_test.cc PROPERTIES COMPILE_DEFINITIONS
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/example-settings.cmake CONTENT [[
 set(CMAKE_CXX_COMPILER "${CMAKE_CXX_COMPILER}" CACHE STRING "")
+set(CMAKE_TOOLCHAIN_FILE "${CMAKE_TOOLCHAIN_FILE}" CACHE STRING "")
 set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" CACHE STRING "")
 ]])
 
