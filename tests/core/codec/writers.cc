@@ -19,10 +19,6 @@
 #include "core/codec/encode.h"
 #include "tests/support/programs.h"
 
-// The HEIC encoder, which only this file uses, never frees its settings.
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" const char* __lsan_default_suppressions() { return "leak:libx265"; }
-
 namespace whatsit::writers {
 namespace {
 

@@ -27,8 +27,8 @@ TEST(Products, AreThePlainSumsAcrossTilesAndOnBlocks) {
   using Shape = std::array<int, 3>;
   for (const auto [m, k, n] :
        {Shape{1, 1, 1}, {1, 9, 5}, {5, 9, 1}, {5, 1, 3}, {401, 13, 775}, {3, 0, 2}, {0, 4, 2}}) {
-    const Matrix wider = NormalMatrix(m, k + 2, random);
-    const MatrixView a = wider.middleCols(1, k);
+    const Matrix wider = NormalMatrix(m + 1, k + 2, random);
+    const MatrixView a = wider.block(0, 1, m, k);
     const Matrix b = NormalMatrix(k, n, random);
     const Doubles expected = PlainProduct(Widen(a), Widen(b));
     EXPECT_LT(LargestError(Multiply(a, b), expected), 1e-5) << m;
